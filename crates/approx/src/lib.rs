@@ -1,0 +1,1 @@
+//! Optimisers and Laplace and variational approximations that check themselves.

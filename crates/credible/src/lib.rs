@@ -1,0 +1,1 @@
+//! Bayesian inference: write a model once, then sample it, predict from it and compare it.

@@ -1,0 +1,3 @@
+//! Named posterior draws, with convergence diagnostics and summaries.
+
+pub mod files;

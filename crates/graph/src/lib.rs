@@ -1,0 +1,1 @@
+//! Array expressions that are recorded, simplified, differentiated and evaluated in SIMD lanes.

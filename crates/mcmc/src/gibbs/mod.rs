@@ -1,0 +1,1 @@
+//! Gibbs sampling over blocks of variables.

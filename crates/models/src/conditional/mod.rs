@@ -1,0 +1,1 @@
+//! Ready-made models with closed-form full conditionals, for Gibbs sampling.

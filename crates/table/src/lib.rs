@@ -1,0 +1,1 @@
+//! Named columns, read from CSV as spreadsheets save it.

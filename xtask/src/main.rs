@@ -1,0 +1,3 @@
+//! Demos, benchmarks and long checks.
+
+fn main() {}
