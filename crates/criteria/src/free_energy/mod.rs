@@ -1,1 +1,5 @@
-//! Estimators of the free energy, with standard errors.
+//! The free energy, −log marginal likelihood, with a standard error.
+
+mod estimate;
+
+pub use estimate::{CrossCheck, CurvePoint, Doubt, FreeEnergy, Method};
