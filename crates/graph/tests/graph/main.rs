@@ -1,0 +1,7 @@
+//! Tests of recording, simplifying, differentiating and running expressions.
+
+mod agreement;
+mod branches;
+mod faults;
+mod random;
+mod savings;
