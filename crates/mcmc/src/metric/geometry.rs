@@ -1,0 +1,50 @@
+//! A posterior's scales and correlations, as plain numbers.
+
+use nalgebra::{DMatrix, DVector};
+
+/// An approximation A·Aᵀ of a covariance, where A = diag(`scales`)·C.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Geometry {
+    pub(crate) scales: Vec<f64>,
+    pub(crate) correlation: Correlation,
+}
+
+/// The matrix C of a [`Geometry`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Correlation {
+    /// The identity.
+    None,
+    /// Any square matrix. Products skip the zeros of a triangular one.
+    Dense(DMatrix<f64>),
+    /// Stretches each of the orthonormal columns of `directions`, and leaves the rest alone.
+    LowRank {
+        directions: DMatrix<f64>,
+        stretches: Vec<f64>,
+    },
+}
+
+impl Geometry {
+    pub(crate) fn diagonal(scales: Vec<f64>) -> Self {
+        let correlation = Correlation::None;
+        Self {
+            scales,
+            correlation,
+        }
+    }
+
+    /// The matrix C, written out.
+    pub(crate) fn factor(&self) -> DMatrix<f64> {
+        let identity = || DMatrix::identity(self.scales.len(), self.scales.len());
+        match &self.correlation {
+            Correlation::None => identity(),
+            Correlation::Dense(factor) => factor.clone(),
+            Correlation::LowRank {
+                directions,
+                stretches,
+            } => {
+                let excess = DVector::from_column_slice(stretches).add_scalar(-1.0);
+                identity() + directions * DMatrix::from_diagonal(&excess) * directions.transpose()
+            }
+        }
+    }
+}
