@@ -14,7 +14,7 @@ mod start;
 mod target;
 
 pub use closure::LogDensity;
-pub use conditionals::FullConditionals;
+pub use conditionals::{FullConditionals, Schedule};
 pub use credible_math::{LANES, LaneMask, Lanes};
 pub use gradient_check::{GradientCheck, Partial, check_gradient};
 pub use layout::{Layout, Shape, Variable};

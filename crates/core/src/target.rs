@@ -176,6 +176,14 @@ pub enum TargetError {
         "this method needs the gradient: give it with `LogDensity::with_gradient`, or use Metropolis"
     )]
     NoGradient,
+    /// A block of a Gibbs sampler cannot be redrawn.
+    #[error("cannot redraw {block}: {reason}")]
+    Conditional {
+        /// Which block it is.
+        block: String,
+        /// What is wrong with its conditional distribution.
+        reason: String,
+    },
     /// A position has the wrong number of coordinates.
     #[error("the position has {given} coordinates, but the target has {expected}")]
     WrongDimension {
