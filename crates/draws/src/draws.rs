@@ -180,15 +180,7 @@ impl Draws {
     /// # Errors
     /// If there is no such name, or it names several elements.
     pub fn index(&self, name: &str) -> Result<usize, DrawsError> {
-        let range = self.range(name)?;
-        if range.len() == 1 {
-            return Ok(range.start);
-        }
-        Err(DrawsError::NotOneElement {
-            name: name.into(),
-            elements: range.len(),
-            example: names::element_name(&self.layout, range.start),
-        })
+        names::resolve_one(&self.layout, name)
     }
 
     /// Every draw of a scalar or one element, chain by chain.

@@ -38,6 +38,19 @@ pub(crate) fn resolve(layout: &Layout, name: &str) -> Result<Range<usize>, Draws
     Err(DrawsError::UnknownName { name, nearest })
 }
 
+/// Where a scalar or one element lies in a draw.
+pub(crate) fn resolve_one(layout: &Layout, name: &str) -> Result<usize, DrawsError> {
+    let range = resolve(layout, name)?;
+    if range.len() == 1 {
+        return Ok(range.start);
+    }
+    Err(DrawsError::NotOneElement {
+        name: name.into(),
+        elements: range.len(),
+        example: element_name(layout, range.start),
+    })
+}
+
 fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
     let name = name.to_lowercase();
     let scored = known.map(|known| (strsim::jaro_winkler(&name, &known.to_lowercase()), known));
