@@ -2,14 +2,18 @@
 
 #![allow(dead_code, unused_imports, unused_macros)]
 
+mod adapt;
 mod error;
 pub mod gibbs;
 mod hamiltonian;
+mod kernel;
 mod method;
 mod metric;
+mod metropolis;
 mod run;
 pub mod smc;
 pub mod tempering;
 
 pub use error::McmcError;
 pub use method::SamplingMethod;
+pub use metric::MetricKind;

@@ -39,6 +39,13 @@ impl Point {
         set_lanes(&mut terms.jacobian, V::load(&new.jacobian), lanes);
         set_lanes(&mut terms.likelihood, V::load(&new.likelihood), lanes);
     }
+
+    /// Trades positions and forces with `other` in the given lanes. The terms stay behind.
+    #[inline(always)]
+    pub(super) fn swap_lanes<V: Vector>(&mut self, other: &mut Self, lanes: LaneMask) {
+        swap_lanes::<V>(&mut self.position, &mut other.position, lanes);
+        swap_lanes::<V>(&mut self.force, &mut other.force, lanes);
+    }
 }
 
 /// Writes `value` into the given lanes of `slot`.
@@ -52,6 +59,15 @@ pub(crate) fn set_lanes<V: Vector>(slot: &mut Lanes, value: V, lanes: LaneMask) 
 pub(crate) fn copy_lanes<V: Vector>(target: &mut [Lanes], source: &[Lanes], lanes: LaneMask) {
     for (slot, value) in target.iter_mut().zip(source) {
         set_lanes(slot, V::load(value), lanes);
+    }
+}
+
+#[inline(always)]
+fn swap_lanes<V: Vector>(left: &mut [Lanes], right: &mut [Lanes], lanes: LaneMask) {
+    for (left, right) in left.iter_mut().zip(right) {
+        let held = V::load(left);
+        set_lanes(left, V::load(right), lanes);
+        set_lanes(right, held, lanes);
     }
 }
 

@@ -1,5 +1,10 @@
 //! Hamiltonian dynamics in eight lanes, and the transitions that are built on it.
 
+mod fixed_length;
+mod flight;
 mod leapfrog;
+mod no_u_turn;
+mod tree;
 
-pub(crate) use leapfrog::{Dynamics, Point, draw_momentum};
+pub(crate) use leapfrog::{Dynamics, Point, copy_lanes, draw_momentum, set_lanes};
+pub(crate) use no_u_turn::NutsKernel;

@@ -14,6 +14,20 @@ use nalgebra::DMatrix;
 pub(crate) use geometry::{Correlation, Geometry};
 use panels::Panels;
 
+/// Which correlations between coordinates the warm-up may learn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MetricKind {
+    /// Whichever of the others the warm-up's draws call for.
+    #[default]
+    Automatic,
+    /// None: each coordinate only gets its own scale.
+    Diagonal,
+    /// All of them. A step then takes time in proportion to the square of the dimension.
+    Dense,
+    /// Those along up to 20 directions that are much wider or narrower than the rest.
+    LowRank,
+}
+
 /// A [`Geometry`] in each lane, laid out for fast products: A = diag(`scales`)·C.
 #[derive(Clone, Debug)]
 pub(crate) struct Metric {

@@ -1,0 +1,11 @@
+//! Warm-up: finding the posterior, and tuning a kernel's step and metric to it.
+
+mod climb;
+mod fisher;
+mod lane_tuner;
+mod step;
+mod window;
+
+pub(crate) use lane_tuner::LaneTuner;
+pub(crate) use step::StepTuner;
+pub(crate) use window::Window;

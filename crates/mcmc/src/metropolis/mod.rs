@@ -1,0 +1,5 @@
+//! Metropolis-Hastings.
+
+mod walk;
+
+pub(crate) use walk::WalkKernel;
