@@ -7,13 +7,15 @@
 use credible_math::{Real, Shape};
 use rand::Rng;
 
+use crate::{DistributionError, Univariate};
+
 /// A distribution of one number, evaluated on numbers of type `T`.
 ///
 /// Logarithms are natural and keep every constant. The density is −∞ outside the support, and
 /// everything is NaN if a parameter is outside its domain.
 pub trait Density<T: Real> {
     /// The same distribution with plain numbers as parameters.
-    type Plain: Sampler + Density<f64> + Clone;
+    type Plain: Sampler + Univariate + Clone;
 
     /// The log density at `x`, or the log mass if the distribution is discrete.
     fn log_density(&self, x: T) -> T;
@@ -23,6 +25,22 @@ pub trait Density<T: Real> {
 
     /// ln P(X > x).
     fn log_survival(&self, x: T) -> T;
+
+    /// [`log_cdf`](Density::log_cdf) or [`log_survival`](Density::log_survival).
+    fn log_tail(&self, tail: Tail, x: T) -> T {
+        match tail {
+            Tail::Lower => self.log_cdf(x),
+            Tail::Upper => self.log_survival(x),
+        }
+    }
+
+    /// Checks what does not depend on the parameters' values.
+    ///
+    /// # Errors
+    /// If the parts do not fit each other, as when a mixture has more weights than components.
+    fn check_structure(&self) -> Result<(), DistributionError> {
+        Ok(())
+    }
 
     /// Where the distribution has its mass.
     fn support(&self) -> Support<T>;
@@ -78,6 +96,36 @@ pub trait Sampler: Send + Sync + 'static {
     /// # Errors
     /// If a parameter is outside its domain, or the distribution is improper.
     fn draw_into(&self, rng: &mut dyn Rng, value: &mut [f64]) -> Result<(), DistributionError>;
+}
+
+/// One side of a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tail {
+    /// X ≤ x.
+    Lower,
+    /// X > x.
+    Upper,
+}
+
+impl Tail {
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::Lower => Self::Upper,
+            Self::Upper => Self::Lower,
+        }
+    }
+
+    /// The direction in which the tail extends.
+    pub(crate) fn sign(self) -> f64 {
+        self.choose(-1.0, 1.0)
+    }
+
+    pub(crate) fn choose<A>(self, lower: A, upper: A) -> A {
+        match self {
+            Self::Lower => lower,
+            Self::Upper => upper,
+        }
+    }
 }
 
 /// One number that a distribution depends on.
@@ -150,6 +198,34 @@ pub struct Support<T> {
     pub has_atoms: bool,
 }
 
+impl<T: Real> Support<T> {
+    pub(crate) fn continuous(lower: Option<T>, upper: Option<T>) -> Self {
+        Self {
+            lower,
+            upper,
+            discrete: false,
+            has_atoms: false,
+        }
+    }
+
+    pub(crate) fn real() -> Self {
+        Self::continuous(None, None)
+    }
+
+    pub(crate) fn positive() -> Self {
+        Self::continuous(Some(0.0.into()), None)
+    }
+
+    pub(crate) fn counts(most: Option<T>) -> Self {
+        Self {
+            lower: Some(0.0.into()),
+            upper: most,
+            discrete: true,
+            has_atoms: true,
+        }
+    }
+}
+
 /// The range of a distribution of a vector or matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JointSupport {
@@ -167,22 +243,4 @@ pub enum JointSupport {
     CorrelationFactor,
     /// Whole numbers that are not negative.
     Counts,
-}
-
-/// Why a distribution cannot be used.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum DistributionError {
-    /// A parameter is outside its domain.
-    #[error("the {parameter} of {distribution} is {value}, but it must be {domain}")]
-    InvalidParameter {
-        /// The name of the family.
-        distribution: &'static str,
-        /// The name of the parameter.
-        parameter: &'static str,
-        /// The value that it was given.
-        value: f64,
-        /// The values that it may take.
-        domain: Domain,
-    },
 }

@@ -1,7 +1,32 @@
 //! Probability distributions and conjugate updates, accurate far into the tails.
 
+mod combinators;
+mod continuous;
 mod contract;
+mod discrete;
+mod error;
+mod family;
+mod guard;
+mod joint;
+mod limits;
+mod random;
+mod special;
+mod univariate;
+mod weights;
 
-pub use contract::{
-    Density, DistributionError, Domain, JointDensity, JointSupport, Parameter, Sampler, Support,
-};
+pub use contract::{Domain, JointSupport, Parameter, Sampler, Support, Tail};
+pub use error::DistributionError;
+#[doc(inline)]
+pub use prelude::*;
+pub use random::{binomial_draw, log_dirichlet_draw, log_gamma_draw};
+pub use univariate::Moments;
+
+/// Every distribution, and the traits that give them their methods.
+pub mod prelude {
+    pub use crate::combinators::*;
+    pub use crate::continuous::*;
+    pub use crate::contract::{Density, JointDensity};
+    pub use crate::discrete::*;
+    pub use crate::joint::*;
+    pub use crate::univariate::Univariate;
+}
