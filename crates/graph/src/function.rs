@@ -1,12 +1,11 @@
 //! A piece of a recording, with its own inputs and outputs.
 
-use std::hash::{Hash, Hasher};
-
+use credible_math::Shape;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{self, Graph, Node, NodeId, Op};
+use crate::ir::{Binary, Graph, Node, NodeId, Op};
 use crate::simplify::Simplifier;
-use crate::{Expr, GraphError, Program, RowClasses, compile, gradient, record};
+use crate::{Evaluation, Expr, GraphError, Program, RowClasses, compile, gradient, record};
 
 /// A function from arrays to arrays. It outlives its recording, and can be sent between threads.
 #[derive(Clone, Debug)]
@@ -99,28 +98,37 @@ impl Function {
     /// # Panics
     /// If `inputs` is too short.
     pub fn evaluate(&self, inputs: &[f64]) -> Vec<Vec<f64>> {
-        let starts = self.input_starts();
-        let mut uses = self.graph.use_counts(&self.outputs);
-        let mut values: Vec<Vec<f64>> = Vec::with_capacity(self.graph.len());
+        let mut evaluation = Evaluation::at(self, inputs);
+        (0..self.outputs.len()).map(|number| evaluation.output(number).to_vec()).collect()
+    }
+
+    /// Records the function's operations again, on other arguments. The outputs are vectors.
+    ///
+    /// # Panics
+    /// If the arguments differ from the inputs in number or length.
+    pub fn call(&self, arguments: &[Expr]) -> Vec<Expr> {
+        assert!(arguments.iter().map(|argument| argument.len()).eq(self.input_lengths.iter().copied()));
+        let mut copies: Vec<Expr> = Vec::with_capacity(self.graph.len());
         for (_, node) in self.graph.iter() {
-            let value = if let Op::Input(number) = node.op {
-                inputs[starts[number as usize]..][..node.len].to_vec()
+            let copy = if let Op::Input(number) = node.op {
+                arguments[number as usize]
             } else {
-                let arguments = node.arguments.iter().map(|id| &values[id.index()][..]);
-                ir::evaluate(&node.op, &arguments.collect::<Vec<_>>(), node.len)
+                let arguments: Vec<Expr> = node.arguments.iter().map(|id| copies[id.index()]).collect();
+                Expr::record(node.op.clone(), &arguments, Shape::Vector(node.len))
             };
-            values.push(value);
-            for argument in &node.arguments {
-                uses[argument.index()] -= 1;
-                if uses[argument.index()] == 0 {
-                    values[argument.index()] = Vec::new();
-                }
-            }
+            copies.push(copy);
         }
-        self.outputs
-            .iter()
-            .map(|id| values[id.index()].clone())
-            .collect()
+        self.outputs.iter().map(|id| copies[id.index()]).collect()
+    }
+
+    /// The number of elements in each input.
+    pub fn input_lengths(&self) -> &[usize] {
+        &self.input_lengths
+    }
+
+    /// Whether it adds numbers in log space anywhere, as every mixture does.
+    pub fn adds_in_log_space(&self) -> bool {
+        self.graph.iter().any(|(_, node)| node.op == Op::Binary(Binary::LogAddExp))
     }
 
     /// Where each input starts when they lie one after the other, and then where the last ends.
@@ -171,13 +179,5 @@ impl Function {
     /// with respect to each input after the outputs.
     pub fn compile_with_gradient(&self) -> Program {
         compile::compile(&gradient::with_gradient(self))
-    }
-
-    /// A number that tells this function from those with other operations or other data. Custom
-    /// functions all count as the same.
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = rustc_hash::FxHasher::default();
-        (&self.graph, &self.input_lengths, &self.outputs).hash(&mut hasher);
-        hasher.finish()
     }
 }

@@ -22,6 +22,7 @@
 
 mod compile;
 mod error;
+mod evaluation;
 mod execute;
 mod function;
 mod gradient;
@@ -31,6 +32,7 @@ mod simplify;
 
 pub use compile::Program;
 pub use error::GraphError;
+pub use evaluation::Evaluation;
 pub use execute::Machine;
 pub use function::Function;
 pub use record::{Expr, Index, MAX_ELEMENTS, Number, Recording};

@@ -93,10 +93,9 @@ impl PartialEq for Custom {
 
 impl Eq for Custom {}
 
-// The address is left out, so that a graph hashes alike in every process.
 impl Hash for Custom {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.partial.hash(state);
+        (Arc::as_ptr(&self.function), self.partial).hash(state);
     }
 }
 

@@ -3,7 +3,7 @@
 use credible_math::Shape;
 
 use super::{MAX_ELEMENTS, TAPE, Tape};
-use crate::GraphError;
+use crate::{Function, GraphError};
 use crate::ir::{Arguments, Node, NodeId, Op};
 
 /// A scalar, vector or matrix whose value depends on a model's parameters.
@@ -19,6 +19,8 @@ pub struct Expr {
     source: Source,
     generation: u32,
     shape: Shape,
+    /// Whether it depends on an input.
+    varies: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -52,6 +54,14 @@ impl Expr {
         self.node().map(|_| ())
     }
 
+    /// The elements, column by column, if the expression is sound and depends on data alone.
+    pub fn values(self) -> Option<Vec<f64>> {
+        if self.varies {
+            return None;
+        }
+        Function::new(&[], &[self]).ok()?.evaluate(&[]).pop()
+    }
+
     pub(crate) fn node(self) -> Result<NodeId, GraphError> {
         TAPE.with_borrow(|tape| self.node_in(tape))
     }
@@ -64,7 +74,7 @@ impl Expr {
         }
     }
 
-    pub(super) fn record(op: Op, arguments: &[Self], shape: Shape) -> Self {
+    pub(crate) fn record(op: Op, arguments: &[Self], shape: Shape) -> Self {
         Self::try_record(arguments, || Ok((op, shape)))
     }
 
@@ -79,6 +89,7 @@ impl Expr {
             let len = within_limit(shape)?.len();
             Ok((Node { op, arguments, len }, shape))
         });
+        let is_input = matches!(node, Ok((Node { op: Op::Input(_), .. }, _)));
         TAPE.with_borrow_mut(|tape| {
             let (source, shape) = match node {
                 Ok((node, shape)) => (Source::Node(tape.graph.push(node)), shape),
@@ -91,6 +102,7 @@ impl Expr {
                 source,
                 generation: tape.generation,
                 shape,
+                varies: is_input || arguments.iter().any(|argument| argument.varies),
             }
         })
     }

@@ -162,7 +162,6 @@ impl Simplifier {
     }
 
     fn intern(&mut self, node: Node) -> NodeId {
-        // Custom functions all hash alike, but it takes the same arguments too to collide.
         *self.known.entry(node).or_insert_with_key(|node| {
             let arguments = node.arguments.iter().map(|id| self.bounds[id.index()]);
             let arguments: SmallVec<[Bounds; 4]> = arguments.collect();

@@ -1,0 +1,5 @@
+//! Common models, written with the public builder.
+
+mod poisson_mixture;
+
+pub use poisson_mixture::PoissonMixture;
