@@ -1,3 +1,34 @@
-//! Demos, benchmarks and long checks.
+//! Demos, benchmarks and long checks: `cargo xtask --help`.
 
-fn main() {}
+mod demo;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// What every command returns. An error is printed as it is, so it must name its cause.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// Demos, benchmarks and long checks of credible.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Run a demo; with no name, compare Poisson mixtures on the London Times death notices
+    Demo {
+        #[command(subcommand)]
+        demo: Option<demo::Demo>,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Demo { demo } => demo::run(demo),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,1 +1,51 @@
 //! Bayesian inference: write a model once, then sample it, predict from it and compare it.
+//!
+//! ```
+//! use credible::prelude::*;
+//!
+//! let mut m = Model::builder();
+//! let rate = m.param("rate", Gamma::new(2.0, 1.0));
+//! m.observe("goals", [0, 3, 1, 2], Poisson::new(rate));
+//! let fit = m.build()?.sample(Nuts::default().seed(1))?;
+//!
+//! println!("{}", fit.summary());
+//! // The exact posterior is Gamma(8, 5).
+//! assert!((fit.mean("rate")? - 1.6).abs() < 0.05);
+//! # Ok::<(), credible::Error>(())
+//! ```
+//!
+//! The [`prelude`] holds all that most programs need. Each module below is a crate that can also
+//! be used alone.
+
+mod error;
+mod fit;
+mod predict;
+
+pub use credible_approx as approx;
+pub use credible_core as target;
+pub use credible_criteria as criteria;
+pub use credible_distributions as distributions;
+pub use credible_draws as draws;
+pub use credible_math::SimdLevel;
+pub use credible_mcmc as mcmc;
+pub use credible_models as models;
+pub use credible_table as table;
+pub use nalgebra;
+pub use rand;
+
+pub use error::Error;
+pub use fit::{Fit, Sample};
+pub use predict::{PredictiveCheck, PredictiveDensity};
+
+/// All that most programs need: `use credible::prelude::*;`.
+pub mod prelude {
+    pub use credible_core::{LogDensity, Target, check_gradient};
+    pub use credible_draws::Draws;
+    pub use credible_mcmc::{Hmc, Metropolis, Nuts};
+    pub use credible_models::prelude::*;
+    pub use credible_models::ready_made::*;
+    pub use credible_table::{Csv, Table};
+    pub use nalgebra::{DMatrix, DVector};
+
+    pub use crate::{Fit, Sample};
+}

@@ -1,0 +1,46 @@
+//! One error type for the whole library.
+
+use std::fmt;
+
+/// Any error of any part of credible. `?` converts each of them.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A distribution cannot be used.
+    #[error(transparent)]
+    Distribution(#[from] credible_distributions::DistributionError),
+    /// A model cannot be built or used.
+    #[error(transparent)]
+    Model(#[from] credible_models::ModelError),
+    /// A method cannot work on a model.
+    #[error(transparent)]
+    Target(#[from] credible_core::TargetError),
+    /// A sampler cannot run.
+    #[error(transparent)]
+    Mcmc(#[from] credible_mcmc::McmcError),
+    /// Draws lack what was asked of them.
+    #[error(transparent)]
+    Draws(#[from] credible_draws::DrawsError),
+    /// A table cannot be read or used.
+    #[error(transparent)]
+    Table(#[from] credible_table::TableError),
+    /// Draws were paired with a model that they do not come from.
+    #[error("the draws are not of this model: {reason}")]
+    ForeignDraws {
+        /// What differs.
+        reason: String,
+    },
+    /// A predictive check names something that is not observed.
+    #[error("`{name}` is not an observed variable of the model that can be predicted")]
+    NotObserved {
+        /// The name that was given.
+        name: String,
+    },
+}
+
+// A `main` that returns an error prints this form, so it is the message too.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}

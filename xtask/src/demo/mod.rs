@@ -1,0 +1,18 @@
+//! The demos. Each is a short program that uses only the facade.
+
+mod mixture;
+
+use crate::Outcome;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Demo {
+    /// Fit and compare mixtures of 1 to K components on your own data
+    Mixture(mixture::Options),
+}
+
+pub(crate) fn run(demo: Option<Demo>) -> Outcome {
+    match demo {
+        None => mixture::death_notices(),
+        Some(Demo::Mixture(options)) => mixture::run(&options),
+    }
+}
