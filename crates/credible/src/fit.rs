@@ -29,7 +29,11 @@ impl Fit {
             let mut pairs = draws.layout().element_names().zip(layout.element_names());
             let reason = match pairs.find(|(found, expected)| found != expected) {
                 Some((found, expected)) => format!("they have `{found}` where it has `{expected}`"),
-                None => format!("they hold {} values, and it reports {}", draws.layout().len(), layout.len()),
+                None => format!(
+                    "they hold {} values, and it reports {}",
+                    draws.layout().len(),
+                    layout.len()
+                ),
             };
             return Err(Error::ForeignDraws { reason });
         }
@@ -54,7 +58,9 @@ impl Fit {
     /// Each observation's log likelihood at each draw, computed in blocks as it is asked for.
     pub fn pointwise(&self) -> Pointwise<'_> {
         let table = self.model.pointwise(&self.rows());
-        table.expect("the draws have the model's layout").in_chains(self.chain_lengths())
+        table
+            .expect("the draws have the model's layout")
+            .in_chains(self.chain_lengths())
     }
 
     pub(crate) fn rows(&self) -> Vec<&[f64]> {

@@ -99,7 +99,9 @@ impl Function {
     /// If `inputs` is too short.
     pub fn evaluate(&self, inputs: &[f64]) -> Vec<Vec<f64>> {
         let mut evaluation = Evaluation::at(self, inputs);
-        (0..self.outputs.len()).map(|number| evaluation.output(number).to_vec()).collect()
+        (0..self.outputs.len())
+            .map(|number| evaluation.output(number).to_vec())
+            .collect()
     }
 
     /// Records the function's operations again, on other arguments. The outputs are vectors.
@@ -107,13 +109,19 @@ impl Function {
     /// # Panics
     /// If the arguments differ from the inputs in number or length.
     pub fn call(&self, arguments: &[Expr]) -> Vec<Expr> {
-        assert!(arguments.iter().map(|argument| argument.len()).eq(self.input_lengths.iter().copied()));
+        assert!(
+            arguments
+                .iter()
+                .map(|argument| argument.len())
+                .eq(self.input_lengths.iter().copied())
+        );
         let mut copies: Vec<Expr> = Vec::with_capacity(self.graph.len());
         for (_, node) in self.graph.iter() {
             let copy = if let Op::Input(number) = node.op {
                 arguments[number as usize]
             } else {
-                let arguments: Vec<Expr> = node.arguments.iter().map(|id| copies[id.index()]).collect();
+                let arguments: Vec<Expr> =
+                    node.arguments.iter().map(|id| copies[id.index()]).collect();
                 Expr::record(node.op.clone(), &arguments, Shape::Vector(node.len))
             };
             copies.push(copy);
@@ -128,7 +136,9 @@ impl Function {
 
     /// Whether it adds numbers in log space anywhere, as every mixture does.
     pub fn adds_in_log_space(&self) -> bool {
-        self.graph.iter().any(|(_, node)| node.op == Op::Binary(Binary::LogAddExp))
+        self.graph
+            .iter()
+            .any(|(_, node)| node.op == Op::Binary(Binary::LogAddExp))
     }
 
     /// Where each input starts when they lie one after the other, and then where the last ends.

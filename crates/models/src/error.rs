@@ -37,7 +37,9 @@ pub enum ModelError {
         found: Shape,
     },
     /// An observed value, or its weight, is not one that can occur.
-    #[error("row {row} of `{variable}` is {value}, but it must be {requirement}; rows count from 0")]
+    #[error(
+        "row {row} of `{variable}` is {value}, but it must be {requirement}; rows count from 0"
+    )]
     Data {
         /// The variable.
         variable: String,

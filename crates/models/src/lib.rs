@@ -22,5 +22,7 @@ pub use model::{LogJoint, MAX_SIMULATED, Model, Pointwise, Simulation};
 pub mod prelude {
     pub use credible_distributions::prelude::*;
 
-    pub use crate::{Differentiable, Expr, HiddenMarkov, Model, ModelBuilder, Ordered, Real, Shape};
+    pub use crate::{
+        Differentiable, Expr, HiddenMarkov, Model, ModelBuilder, Ordered, Real, Shape,
+    };
 }

@@ -26,7 +26,11 @@ impl PredictiveCheck {
     /// half. Near 0 or 1, the model does not reproduce this feature of the data. It is NaN if the
     /// statistic ever is.
     pub fn p_value(&self) -> f64 {
-        let above = |value: &f64| value.partial_cmp(&self.observed).map_or(f64::NAN, |order| f64::from(order as i8 + 1) / 2.0);
+        let above = |value: &f64| {
+            value
+                .partial_cmp(&self.observed)
+                .map_or(f64::NAN, |order| f64::from(order as i8 + 1) / 2.0)
+        };
         self.replicated.iter().map(above).sum::<f64>() / self.replicated.len() as f64
     }
 }
@@ -35,7 +39,10 @@ impl fmt::Display for PredictiveCheck {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let p_value = self.p_value();
         if p_value.is_nan() {
-            return write!(formatter, "The statistic is not a number for some data sets.");
+            return write!(
+                formatter,
+                "The statistic is not a number for some data sets."
+            );
         }
         let typical = (SURPRISING..=1.0 - SURPRISING).contains(&p_value);
         write!(
@@ -43,7 +50,11 @@ impl fmt::Display for PredictiveCheck {
             "The observed {} is exceeded in {:.1}% of replications: the model {} it.",
             rounded(self.observed, self.observed.abs() / 100.0),
             100.0 * p_value,
-            if typical { "reproduces" } else { "does not reproduce" }
+            if typical {
+                "reproduces"
+            } else {
+                "does not reproduce"
+            }
         )
     }
 }
@@ -54,15 +65,30 @@ impl Fit {
     ///
     /// # Errors
     /// If the model does not observe `name` under a distribution.
-    pub fn check(&self, name: &str, statistic: impl Fn(&[f64]) -> f64, seed: u64) -> Result<PredictiveCheck, Error> {
+    pub fn check(
+        &self,
+        name: &str,
+        statistic: impl Fn(&[f64]) -> f64,
+        seed: u64,
+    ) -> Result<PredictiveCheck, Error> {
         let not_observed = || Error::NotObserved { name: name.into() };
         let data = self.model().observed(name).ok_or_else(not_observed)?;
         let mut seeds = credible_core::stream(seed);
         let mut replicated = Vec::with_capacity(self.len());
-        for batch in self.rows().chunks((BATCH_VALUES / data.len().max(1)).max(1)) {
-            let simulation = self.model().simulate(batch, rand::Rng::next_u64(&mut seeds))?;
+        for batch in self
+            .rows()
+            .chunks((BATCH_VALUES / data.len().max(1)).max(1))
+        {
+            let simulation = self
+                .model()
+                .simulate(batch, rand::Rng::next_u64(&mut seeds))?;
             let (_, range) = simulation.layout.find(name).ok_or_else(not_observed)?;
-            replicated.extend(simulation.draws.iter().map(|draw| statistic(&draw[range.clone()])));
+            replicated.extend(
+                simulation
+                    .draws
+                    .iter()
+                    .map(|draw| statistic(&draw[range.clone()])),
+            );
         }
         Ok(PredictiveCheck {
             observed: statistic(data),

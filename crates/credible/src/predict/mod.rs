@@ -12,8 +12,14 @@ pub use density::PredictiveDensity;
 use crate::{Error, Fit};
 
 pub(crate) fn prior_draws(simulation: Simulation) -> Result<Draws, Error> {
-    let draws = Draws::new("prior simulation", simulation.layout, vec![Chain::from_iter(simulation.draws)])?;
-    Ok(draws.with_dependence(Dependence::Independent).with_inverse_temperature(0.0))
+    let draws = Draws::new(
+        "prior simulation",
+        simulation.layout,
+        vec![Chain::from_iter(simulation.draws)],
+    )?;
+    Ok(draws
+        .with_dependence(Dependence::Independent)
+        .with_inverse_temperature(0.0))
 }
 
 impl Fit {
@@ -57,11 +63,16 @@ impl Fit {
     /// Simulated draws in the chains of this fit, and with its failures.
     fn in_own_chains(&self, simulation: Simulation) -> Result<Draws, Error> {
         let mut rows = simulation.draws.into_iter();
-        let chains = self.chain_lengths().into_iter().map(|len| rows.by_ref().take(len).collect());
-        Ok(Draws::new(self.method(), simulation.layout, chains.collect())?
-            .with_dependence(self.dependence())
-            .with_inverse_temperature(self.inverse_temperature())
-            .with_findings(self.verdict().findings().iter().cloned()))
+        let chains = self
+            .chain_lengths()
+            .into_iter()
+            .map(|len| rows.by_ref().take(len).collect());
+        Ok(
+            Draws::new(self.method(), simulation.layout, chains.collect())?
+                .with_dependence(self.dependence())
+                .with_inverse_temperature(self.inverse_temperature())
+                .with_findings(self.verdict().findings().iter().cloned()),
+        )
     }
 }
 

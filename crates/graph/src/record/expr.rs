@@ -3,8 +3,8 @@
 use credible_math::Shape;
 
 use super::{MAX_ELEMENTS, TAPE, Tape};
-use crate::{Function, GraphError};
 use crate::ir::{Arguments, Node, NodeId, Op};
+use crate::{Function, GraphError};
 
 /// A scalar, vector or matrix whose value depends on a model's parameters.
 ///
@@ -89,7 +89,16 @@ impl Expr {
             let len = within_limit(shape)?.len();
             Ok((Node { op, arguments, len }, shape))
         });
-        let is_input = matches!(node, Ok((Node { op: Op::Input(_), .. }, _)));
+        let is_input = matches!(
+            node,
+            Ok((
+                Node {
+                    op: Op::Input(_),
+                    ..
+                },
+                _
+            ))
+        );
         TAPE.with_borrow_mut(|tape| {
             let (source, shape) = match node {
                 Ok((node, shape)) => (Source::Node(tape.graph.push(node)), shape),

@@ -12,8 +12,13 @@ use crate::model::element;
 
 /// The rows that a distribution has by itself: those of its parameters.
 pub(super) fn natural_rows(description: &Description) -> Shape {
-    let mut shapes = description.parameters.iter().map(|parameter| parameter.value.shape());
-    shapes.find(|&shape| shape != Shape::Scalar).unwrap_or(Shape::Scalar)
+    let mut shapes = description
+        .parameters
+        .iter()
+        .map(|parameter| parameter.value.shape());
+    shapes
+        .find(|&shape| shape != Shape::Scalar)
+        .unwrap_or(Shape::Scalar)
 }
 
 /// Checks a distribution of `rows` values, and appends its parameters to `arguments`.
@@ -25,9 +30,14 @@ pub(super) fn family(
 ) -> Result<Family, ModelError> {
     let distribution = description.simulator.name();
     for parameter in &description.parameters {
-        parameter.value.check().map_err(ModelError::expression(name))?;
+        parameter
+            .value
+            .check()
+            .map_err(ModelError::expression(name))?;
         let found = parameter.value.shape();
-        if found != Shape::Scalar && (found.rows(), found.columns()) != (rows.rows(), rows.columns()) {
+        if found != Shape::Scalar
+            && (found.rows(), found.columns()) != (rows.rows(), rows.columns())
+        {
             return Err(ModelError::Mismatch {
                 variable: name.into(),
                 shape: super::stacked(rows, description.event),
@@ -36,7 +46,10 @@ pub(super) fn family(
             });
         }
         let values = parameter.value.values().unwrap_or_default();
-        if let Some(row) = values.iter().position(|&value| !parameter.domain.contains(value)) {
+        if let Some(row) = values
+            .iter()
+            .position(|&value| !parameter.domain.contains(value))
+        {
             return Err(ModelError::Distribution {
                 variable: Variable::new(name, found).element_name(row),
                 cause: DistributionError::InvalidParameter {
@@ -49,10 +62,19 @@ pub(super) fn family(
         }
     }
     let first = arguments.len();
-    arguments.extend(description.parameters.iter().map(|parameter| parameter.value));
+    arguments.extend(
+        description
+            .parameters
+            .iter()
+            .map(|parameter| parameter.value),
+    );
     Ok(Family {
         simulator: description.simulator,
-        domains: description.parameters.iter().map(|p| (p.name, p.domain)).collect(),
+        domains: description
+            .parameters
+            .iter()
+            .map(|p| (p.name, p.domain))
+            .collect(),
         outputs: first..arguments.len(),
         rows: rows.len(),
         width: description.event.len(),
@@ -63,7 +85,8 @@ pub(super) fn family(
 pub(super) fn data(name: &str, data: Expr) -> Result<Vec<f64>, ModelError> {
     data.check().map_err(ModelError::expression(name))?;
     let problem = "must be data, but depends on a parameter; add such a density with `prior_term`";
-    data.values().ok_or_else(|| ModelError::variable(name, problem))
+    data.values()
+        .ok_or_else(|| ModelError::variable(name, problem))
 }
 
 /// Refuses the first of `values` for which `requirement` names something unmet.
@@ -91,25 +114,46 @@ pub(super) fn each_value(
 }
 
 /// Refuses observed values that are impossible whatever the parameters.
-pub(super) fn within_range(name: &str, values: &[f64], family: &Family, range: Range) -> Result<(), ModelError> {
+pub(super) fn within_range(
+    name: &str,
+    values: &[f64],
+    family: &Family,
+    range: Range,
+) -> Result<(), ModelError> {
     let (lower, upper, discrete) = match range {
-        Range::Interval(Support { lower, upper, discrete, .. }) => {
-            (lower.and_then(Expr::values), upper.and_then(Expr::values), discrete)
+        Range::Interval(Support {
+            lower,
+            upper,
+            discrete,
+            ..
+        }) => (
+            lower.and_then(Expr::values),
+            upper.and_then(Expr::values),
+            discrete,
+        ),
+        Range::Ordered(_) => {
+            return Err(ModelError::variable(
+                name,
+                "is data, but `Ordered` is for priors",
+            ));
         }
-        Range::Ordered(_) => return Err(ModelError::variable(name, "is data, but `Ordered` is for priors")),
         Range::Joint(JointSupport::Counts) => (Some(vec![0.0]), None, true),
         Range::Joint(JointSupport::Simplex) => (Some(vec![0.0]), Some(vec![1.0]), false),
         Range::Joint(_) => (None, None, false),
     };
     each_value(name, values, family.rows, |position, value| {
-        let bound = |bounds: &Option<Vec<f64>>| bounds.as_deref().map(|bounds| element(bounds, position));
+        let bound =
+            |bounds: &Option<Vec<f64>>| bounds.as_deref().map(|bounds| element(bounds, position));
         let requirement = match (bound(&lower), bound(&upper)) {
             _ if discrete && value.fract() != 0.0 => "a whole number".into(),
             (Some(lower), _) if value < lower => format!("at least {lower}"),
             (_, Some(upper)) if value > upper => format!("at most {upper}"),
             _ => return None,
         };
-        Some(format!("{requirement} under its {} distribution", family.simulator.name()))
+        Some(format!(
+            "{requirement} under its {} distribution",
+            family.simulator.name()
+        ))
     })
 }
 
@@ -124,7 +168,10 @@ pub(super) fn labels(variable: &Variable, labels: &[String]) -> Result<(), Model
     }
     let mut seen = HashSet::new();
     match labels.iter().find(|&label| !seen.insert(label)) {
-        Some(twice) => Err(ModelError::variable(&variable.name, format!("has the label `{twice}` twice"))),
+        Some(twice) => Err(ModelError::variable(
+            &variable.name,
+            format!("has the label `{twice}` twice"),
+        )),
         None => Ok(()),
     }
 }

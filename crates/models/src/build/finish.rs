@@ -21,13 +21,20 @@ impl ModelBuilder {
         if let Some(error) = self.error {
             return Err(error);
         }
-        if self.parameters.last().is_none_or(|last| last.coordinates.end == 0) {
+        if self
+            .parameters
+            .last()
+            .is_none_or(|last| last.coordinates.end == 0)
+        {
             return Err(ModelError::NoParameters);
         }
-        let functions = self.recorded.functions().map_err(|cause| ModelError::Expression {
-            variable: self.first_foreign().unwrap_or_default(),
-            cause,
-        })?;
+        let functions = self
+            .recorded
+            .functions()
+            .map_err(|cause| ModelError::Expression {
+                variable: self.first_foreign().unwrap_or_default(),
+                cause,
+            })?;
         drop(self.recording);
         let layout: Layout = self.reported.iter().cloned().collect();
         Ok(Model::new(Definition {
@@ -45,14 +52,18 @@ impl ModelBuilder {
     /// The name of a variable that uses a parameter of another model.
     fn first_foreign(&self) -> Option<String> {
         let recorded = &self.recorded;
-        let priors = self.parameters.iter().map(|parameter| &self.reported[parameter.variable].name);
+        let priors = self
+            .parameters
+            .iter()
+            .map(|parameter| &self.reported[parameter.variable].name);
         let outcomes = self.outcomes.iter().map(|outcome| &outcome.variable.name);
         let reported = self.reported.iter().map(|variable| &variable.name);
         let mut named = (priors.zip(&recorded.log_priors))
             .chain(reported.zip(&recorded.reported))
             .chain(self.prior_terms.iter().zip(&recorded.prior_terms))
             .chain(outcomes.zip(&recorded.log_likelihoods));
-        let foreign = named.find(|&(_, &expression)| Function::new(&recorded.coordinates, &[expression]).is_err());
+        let foreign = named
+            .find(|&(_, &expression)| Function::new(&recorded.coordinates, &[expression]).is_err());
         foreign.map(|(name, _)| name.clone())
     }
 }
@@ -67,12 +78,25 @@ impl Recorded {
             self.log_likelihoods.clone()
         };
         Ok(Functions {
-            constrain: Function::new(&self.coordinates, &[&self.values[..], &[log_jacobian]].concat())?,
-            terms: of_values(&[&self.log_priors[..], &self.prior_terms, &self.log_likelihoods].concat())?,
+            constrain: Function::new(
+                &self.coordinates,
+                &[&self.values[..], &[log_jacobian]].concat(),
+            )?,
+            terms: of_values(
+                &[
+                    &self.log_priors[..],
+                    &self.prior_terms,
+                    &self.log_likelihoods,
+                ]
+                .concat(),
+            )?,
             report: of_values(&self.reported)?,
             prior_arguments: of_values(&self.prior_arguments)?.simplified(),
             outcome_arguments: of_values(&self.outcome_arguments)?,
-            pointwise: pointwise.iter().map(|&part| Ok((of_values(&[part])?, part.len()))).collect::<Result<_, _>>()?,
+            pointwise: pointwise
+                .iter()
+                .map(|&part| of_values(&[part]))
+                .collect::<Result<_, _>>()?,
         })
     }
 }

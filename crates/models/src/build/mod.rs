@@ -98,9 +98,16 @@ impl ModelBuilder {
     /// Prediction on new data matches the elements of a parameter by these labels.
     pub fn label(&mut self, name: &str, labels: impl IntoIterator<Item: ToString>) {
         let labels: Vec<String> = labels.into_iter().map(|label| label.to_string()).collect();
-        let labelled = match self.reported.iter_mut().rfind(|variable| variable.name == name) {
+        let labelled = match self
+            .reported
+            .iter_mut()
+            .rfind(|variable| variable.name == name)
+        {
             Some(variable) => checks::labels(variable, &labels).map(|()| variable.labels = labels),
-            None => Err(ModelError::variable(name, "is labelled, but is not a parameter or derived quantity declared so far")),
+            None => Err(ModelError::variable(
+                name,
+                "is labelled, but is not a parameter or derived quantity declared so far",
+            )),
         };
         self.keep_error(labelled);
     }
@@ -120,7 +127,10 @@ impl ModelBuilder {
         let result = if self.error.is_some() {
             return None;
         } else if name.is_empty() {
-            Err(ModelError::variable(name, "is not a name; every variable needs one"))
+            Err(ModelError::variable(
+                name,
+                "is not a name; every variable needs one",
+            ))
         } else if self.names.insert(name.into()) {
             declaration(self)
         } else {
@@ -131,7 +141,9 @@ impl ModelBuilder {
     }
 
     fn keep_error<R>(&mut self, result: Result<R, ModelError>) -> Option<R> {
-        result.map_err(|error| _ = self.error.get_or_insert(error)).ok()
+        result
+            .map_err(|error| _ = self.error.get_or_insert(error))
+            .ok()
     }
 
     fn report(&mut self, name: &str, expression: Expr) {
@@ -156,6 +168,10 @@ fn columns(array: Expr, rows: Shape, width: usize) -> Vec<Expr> {
     if width == 1 {
         return vec![array.reshape(rows)];
     }
-    let column = |column: usize| array.at(column * rows.len()..(column + 1) * rows.len()).reshape(rows);
+    let column = |column: usize| {
+        array
+            .at(column * rows.len()..(column + 1) * rows.len())
+            .reshape(rows)
+    };
     (0..width).map(column).collect()
 }

@@ -54,7 +54,9 @@ impl ModelBuilder {
         data: impl Observed<DataKind>,
         distribution: impl Law<Kind>,
     ) -> Observation<'_> {
-        self.declare(name, |builder| builder.try_observe(name, data.into_data(), &distribution));
+        self.declare(name, |builder| {
+            builder.try_observe(name, data.into_data(), &distribution)
+        });
         Observation(self)
     }
 
@@ -62,7 +64,12 @@ impl ModelBuilder {
     ///
     /// `data` only tells these observations from others when models are compared. The variable
     /// cannot be predicted; for that, implement [`Density`](credible_distributions::Density).
-    pub fn observe_custom(&mut self, name: &str, data: impl Into<Expr>, log_likelihood: impl Into<Expr>) -> Observation<'_> {
+    pub fn observe_custom(
+        &mut self,
+        name: &str,
+        data: impl Into<Expr>,
+        log_likelihood: impl Into<Expr>,
+    ) -> Observation<'_> {
         let (data, log_likelihood) = (data.into(), log_likelihood.into());
         self.declare(name, |builder| {
             let values = checks::data(name, data)?;
@@ -79,18 +86,32 @@ impl ModelBuilder {
         Observation(self)
     }
 
-    fn try_observe<Kind>(&mut self, name: &str, data: Option<Expr>, distribution: &impl Law<Kind>) -> Result<(), ModelError> {
+    fn try_observe<Kind>(
+        &mut self,
+        name: &str,
+        data: Option<Expr>,
+        distribution: &impl Law<Kind>,
+    ) -> Result<(), ModelError> {
         let values = data.map(|data| checks::data(name, data)).transpose()?;
-        let description = distribution.describe().map_err(ModelError::distribution(name))?;
+        let description = distribution
+            .describe()
+            .map_err(ModelError::distribution(name))?;
         let (event, range) = (description.event, description.range);
         let rows = match data {
             Some(data) => rows_of(name, data.shape(), event)?,
             None => checks::natural_rows(&description),
         };
-        let family = checks::family(name, description, rows, &mut self.recorded.outcome_arguments)?;
+        let family = checks::family(
+            name,
+            description,
+            rows,
+            &mut self.recorded.outcome_arguments,
+        )?;
         checks::within_range(name, values.as_deref().unwrap_or_default(), &family, range)?;
         let log_likelihood = match data {
-            Some(data) => distribution.log_densities(&columns(data, rows, event.len())).broadcast(rows),
+            Some(data) => distribution
+                .log_densities(&columns(data, rows, event.len()))
+                .broadcast(rows),
             None => Vec::<f64>::new().into(),
         };
         let outcome = Outcome {
@@ -104,22 +125,31 @@ impl ModelBuilder {
     }
 
     fn add_outcome(&mut self, outcome: Outcome, log_likelihood: Expr) -> Result<(), ModelError> {
-        log_likelihood.check().map_err(ModelError::expression(&outcome.variable.name))?;
-        self.recorded.log_likelihoods.push(log_likelihood.reshape(Shape::Vector(outcome.rows)));
+        log_likelihood
+            .check()
+            .map_err(ModelError::expression(&outcome.variable.name))?;
+        self.recorded
+            .log_likelihoods
+            .push(log_likelihood.reshape(Shape::Vector(outcome.rows)));
         self.outcomes.push(outcome);
         Ok(())
     }
 
     fn weigh_last(&mut self, weights: Expr) -> Result<(), ModelError> {
         let last = self.outcomes.len() - 1;
-        let (outcome, log_likelihood) = (&mut self.outcomes[last], &mut self.recorded.log_likelihoods[last]);
+        let (outcome, log_likelihood) = (
+            &mut self.outcomes[last],
+            &mut self.recorded.log_likelihoods[last],
+        );
         if outcome.data.is_none() {
             return Ok(());
         }
         let name = format!("weights of {}", outcome.variable.name);
         let weights = weights.broadcast(log_likelihood.shape());
         let values = checks::data(&name, weights)?;
-        checks::each_value(&name, &values, values.len(), |_, weight| (weight < 0.0).then(|| "at least 0".into()))?;
+        checks::each_value(&name, &values, values.len(), |_, weight| {
+            (weight < 0.0).then(|| "at least 0".into())
+        })?;
         *log_likelihood = weights.times_or_zero(*log_likelihood);
         outcome.weights = values.iter().any(|&weight| weight != 1.0).then_some(values);
         Ok(())

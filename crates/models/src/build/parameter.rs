@@ -27,7 +27,13 @@ impl ModelBuilder {
     }
 
     /// Declares a matrix of parameters, with a prior for each element.
-    pub fn matrix<Kind>(&mut self, name: &str, rows: usize, columns: usize, prior: impl Law<Kind>) -> Expr {
+    pub fn matrix<Kind>(
+        &mut self,
+        name: &str,
+        rows: usize,
+        columns: usize,
+        prior: impl Law<Kind>,
+    ) -> Expr {
         self.parameter(name, Some(Shape::Matrix { rows, columns }), &prior)
     }
 
@@ -37,7 +43,12 @@ impl ModelBuilder {
         declared.unwrap_or_else(|| self.recording.input(Shape::Scalar))
     }
 
-    fn try_parameter<Kind>(&mut self, name: &str, rows: Option<Shape>, prior: &impl Law<Kind>) -> Result<Expr, ModelError> {
+    fn try_parameter<Kind>(
+        &mut self,
+        name: &str,
+        rows: Option<Shape>,
+        prior: &impl Law<Kind>,
+    ) -> Result<Expr, ModelError> {
         let description = prior.describe().map_err(ModelError::distribution(name))?;
         let alike = checks::natural_rows(&description) == Shape::Scalar;
         let rows = rows.unwrap_or_else(|| checks::natural_rows(&description));
@@ -47,19 +58,36 @@ impl ModelBuilder {
 
         // An ordered vector has independent rows in its prior, but is constrained as one.
         let ordered = constraint == Constraint::Ordered;
-        let (tied_rows, width) = if ordered { (Shape::Scalar, rows.len()) } else { (rows, event.len()) };
+        let (tied_rows, width) = if ordered {
+            (Shape::Scalar, rows.len())
+        } else {
+            (rows, event.len())
+        };
         let per_row = constraint.coordinates(width);
-        let start = self.parameters.last().map_or(0, |last| last.coordinates.end);
+        let start = self
+            .parameters
+            .last()
+            .map_or(0, |last| last.coordinates.end);
         let end = start.saturating_add(tied_rows.len().saturating_mul(per_row));
         if end.max(rows.len()) > MAX_COORDINATES {
-            return Err(ModelError::TooLarge { what: "parameters", requested: end.max(rows.len()), limit: MAX_COORDINATES });
+            return Err(ModelError::TooLarge {
+                what: "parameters",
+                requested: end.max(rows.len()),
+                limit: MAX_COORDINATES,
+            });
         }
 
         let coordinates = self.recording.input(Shape::Vector(end - start));
-        let constrained = constraint.constrain(&columns(coordinates, tied_rows, per_row), bounds, width);
-        let elements = constrained.elements.iter().map(|element| element.broadcast(tied_rows));
+        let constrained =
+            constraint.constrain(&columns(coordinates, tied_rows, per_row), bounds, width);
+        let elements = constrained
+            .elements
+            .iter()
+            .map(|element| element.broadcast(tied_rows));
         let value = Expr::stack(elements).reshape(stacked(rows, event));
-        let mut log_prior = prior.log_densities(&columns(value, rows, event.len())).broadcast(rows);
+        let mut log_prior = prior
+            .log_densities(&columns(value, rows, event.len()))
+            .broadcast(rows);
         if ordered && alike {
             let count = rows.len() as f64;
             log_prior += (count + 1.0).log_gamma() / count;
@@ -78,7 +106,10 @@ impl ModelBuilder {
             variable: self.reported.len(),
             coordinates: start..end,
             values: first_value..first_value + value.len(),
-            bounds: Interval { lower: bounds.lower.map(&mut output), upper: bounds.upper.map(&mut output) },
+            bounds: Interval {
+                lower: bounds.lower.map(&mut output),
+                upper: bounds.upper.map(&mut output),
+            },
             constraint,
             rows: tied_rows.len(),
             width,
@@ -96,11 +127,20 @@ impl ModelBuilder {
 
 fn constraint(name: &str, range: Range) -> Result<(Constraint, Interval<Expr>), ModelError> {
     let constraint = match range {
-        Range::Interval(support) if !support.has_atoms => return Ok((Constraint::Interval, bounds(name, support)?)),
+        Range::Interval(support) if !support.has_atoms => {
+            return Ok((Constraint::Interval, bounds(name, support)?));
+        }
         Range::Ordered(support) if !support.has_atoms => {
             let bounds = bounds(name, support)?;
-            if [bounds.lower, bounds.upper].iter().flatten().any(|bound| bound.shape() != Shape::Scalar) {
-                return Err(ModelError::variable(name, "is ordered, so all its elements need the same bounds"));
+            if [bounds.lower, bounds.upper]
+                .iter()
+                .flatten()
+                .any(|bound| bound.shape() != Shape::Scalar)
+            {
+                return Err(ModelError::variable(
+                    name,
+                    "is ordered, so all its elements need the same bounds",
+                ));
             }
             return Ok((Constraint::Ordered, bounds));
         }
@@ -126,13 +166,21 @@ fn bounds(name: &str, support: Support<Expr>) -> Result<Interval<Expr>, ModelErr
         match values.iter().filter(|value| value.is_infinite()).count() {
             0 => Ok(bound),
             all if all == values.len() => Ok(None),
-            _ => Err(ModelError::variable(name, "has both finite and infinite bounds on one side; declare it as two parameters")),
+            _ => Err(ModelError::variable(
+                name,
+                "has both finite and infinite bounds on one side; declare it as two parameters",
+            )),
         }
     };
     let (lower, upper) = (finite(support.lower)?, finite(support.upper)?);
-    let widths = lower.zip(upper).and_then(|(lower, upper)| (upper - lower).values());
+    let widths = lower
+        .zip(upper)
+        .and_then(|(lower, upper)| (upper - lower).values());
     if widths.unwrap_or_default().iter().any(|&width| width <= 0.0) {
-        return Err(ModelError::variable(name, "has a lower bound that is not below its upper bound"));
+        return Err(ModelError::variable(
+            name,
+            "has a lower bound that is not below its upper bound",
+        ));
     }
     Ok(Interval { lower, upper })
 }

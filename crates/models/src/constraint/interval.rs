@@ -12,11 +12,19 @@ pub(crate) struct Interval<T> {
 
 /// A draw that rounded onto its bound still gets a finite coordinate.
 pub(super) fn floored_ln(distance: f64) -> f64 {
-    if distance == 0.0 { f64::MIN_POSITIVE } else { distance }.ln()
+    if distance == 0.0 {
+        f64::MIN_POSITIVE
+    } else {
+        distance
+    }
+    .ln()
 }
 
 impl<T: Real> Interval<T> {
-    pub(crate) const WHOLE_LINE: Self = Self { lower: None, upper: None };
+    pub(crate) const WHOLE_LINE: Self = Self {
+        lower: None,
+        upper: None,
+    };
 
     pub(super) fn constrain_each(self, free: &[T]) -> Constrained<T> {
         let mut log_jacobian = T::from(0.0);
@@ -34,7 +42,10 @@ impl<T: Real> Interval<T> {
             element
         };
         let elements = free.iter().map(|&free| constrain(free)).collect();
-        Constrained { elements, log_jacobian }
+        Constrained {
+            elements,
+            log_jacobian,
+        }
     }
 }
 

@@ -55,7 +55,10 @@ pub(super) fn correlation_factor<T: Real>(free: &[T], order: usize) -> Constrain
     for row in 0..order {
         // The logarithm of the length that the row's later entries share.
         let mut log_rest = T::from(0.0);
-        for (column, &coordinate) in free[row * row.saturating_sub(1) / 2..][..row].iter().enumerate() {
+        for (column, &coordinate) in free[row * row.saturating_sub(1) / 2..][..row]
+            .iter()
+            .enumerate()
+        {
             let doubled = coordinate * 2.0;
             let partial = doubled.logistic() * 2.0 - 1.0;
             let log_complement = -doubled.softplus() - (-doubled).softplus() + 2.0 * LN_2;
@@ -65,7 +68,10 @@ pub(super) fn correlation_factor<T: Real>(free: &[T], order: usize) -> Constrain
         }
         elements[row * order + row] = log_rest.exp();
     }
-    Constrained { elements, log_jacobian }
+    Constrained {
+        elements,
+        log_jacobian,
+    }
 }
 
 pub(super) fn release_correlation_factor(factor: &[f64], order: usize) -> Vec<f64> {
@@ -73,15 +79,24 @@ pub(super) fn release_correlation_factor(factor: &[f64], order: usize) -> Vec<f6
         let later = (column + 1..=row).map(|later| factor[later * order + row].square());
         (factor[column * order + row] / later.sum::<f64>().max(f64::MIN_POSITIVE).sqrt()).asinh()
     };
-    lower_triangle(order).filter(|(row, column)| row > column).map(release).collect()
+    lower_triangle(order)
+        .filter(|(row, column)| row > column)
+        .map(release)
+        .collect()
 }
 
 pub(super) fn correlation<T: Real>(free: &[T], order: usize) -> Constrained<T> {
-    let Constrained { elements: factor, mut log_jacobian } = correlation_factor(free, order);
+    let Constrained {
+        elements: factor,
+        mut log_jacobian,
+    } = correlation_factor(free, order);
     let mut elements = times_own_transpose(&factor, order);
     for (row, diagonal) in (0..order * order).step_by(order + 1).enumerate() {
         elements[diagonal] = 1.0.into();
         log_jacobian = log_jacobian + factor[diagonal].ln() * (order - row - 1) as f64;
     }
-    Constrained { elements, log_jacobian }
+    Constrained {
+        elements,
+        log_jacobian,
+    }
 }

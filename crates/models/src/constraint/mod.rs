@@ -47,7 +47,12 @@ impl Constraint {
         matches!(self, Self::Interval | Self::Simplex | Self::SumToZero)
     }
 
-    pub(crate) fn constrain<T: Real>(self, free: &[T], bounds: Interval<T>, width: usize) -> Constrained<T> {
+    pub(crate) fn constrain<T: Real>(
+        self,
+        free: &[T],
+        bounds: Interval<T>,
+        width: usize,
+    ) -> Constrained<T> {
         match self {
             Self::Interval => bounds.constrain_each(free),
             Self::Ordered => vectors::ordered(free, bounds),
@@ -69,9 +74,9 @@ impl Constraint {
         match self {
             Self::Interval => released().collect(),
             Self::Ordered => vectors::release_ordered(released()),
-            Self::Simplex => {
-                vectors::release_sum_to_zero(elements.iter().map(|&share| interval::floored_ln(share)))
-            }
+            Self::Simplex => vectors::release_sum_to_zero(
+                elements.iter().map(|&share| interval::floored_ln(share)),
+            ),
             Self::SumToZero => vectors::release_sum_to_zero(elements.iter().copied()),
             Self::Covariance => matrices::release_covariance(elements, order),
             Self::Correlation => {
@@ -94,35 +99,74 @@ mod tests {
         let is_free = |position: usize| match constraint {
             Constraint::Simplex => position < last,
             Constraint::Covariance => position % order >= position / order,
-            Constraint::Correlation | Constraint::CorrelationFactor => position % order > position / order,
+            Constraint::Correlation | Constraint::CorrelationFactor => {
+                position % order > position / order
+            }
             _ => true,
         };
-        (0..=last).filter(|&position| is_free(position)).map(|position| elements[position]).collect()
+        (0..=last)
+            .filter(|&position| is_free(position))
+            .map(|position| elements[position])
+            .collect()
     }
 
     #[test]
     fn each_map_has_its_jacobian_and_its_inverse() {
         use Constraint as C;
-        let ends = [(None, None), (Some(-1.0), None), (None, Some(2.0)), (Some(-1.0), Some(2.0))];
-        let all = [C::Interval, C::Ordered, C::Simplex, C::SumToZero, C::Covariance, C::Correlation, C::CorrelationFactor];
-        for (constraint, (lower, upper)) in all.into_iter().flat_map(|c| ends.map(|ends| (c, ends))) {
+        let ends = [
+            (None, None),
+            (Some(-1.0), None),
+            (None, Some(2.0)),
+            (Some(-1.0), Some(2.0)),
+        ];
+        let all = [
+            C::Interval,
+            C::Ordered,
+            C::Simplex,
+            C::SumToZero,
+            C::Covariance,
+            C::Correlation,
+            C::CorrelationFactor,
+        ];
+        for (constraint, (lower, upper)) in all.into_iter().flat_map(|c| ends.map(|ends| (c, ends)))
+        {
             let (bounds, width) = (Interval { lower, upper }, 16);
-            let free: Vec<f64> = (0..constraint.coordinates(width)).map(|j| (1.7 * j as f64).sin() - 0.6).collect();
+            let free: Vec<f64> = (0..constraint.coordinates(width))
+                .map(|j| (1.7 * j as f64).sin() - 0.6)
+                .collect();
             let constrained = constraint.constrain(&free, bounds, width);
             let released = constraint.release(&constrained.elements, bounds);
             assert_eq!(released.len(), free.len());
-            assert!(released.iter().zip(&free).all(|(a, b)| (a - b).abs() < 1e-8), "{constraint:?}");
+            assert!(
+                released
+                    .iter()
+                    .zip(&free)
+                    .all(|(a, b)| (a - b).abs() < 1e-8),
+                "{constraint:?}"
+            );
 
             let shifted = |coordinate: usize, step: f64| {
                 let mut moved = free.clone();
                 moved[coordinate] += step;
-                free_elements(constraint, constraint.constrain(&moved, bounds, width).elements)
+                free_elements(
+                    constraint,
+                    constraint.constrain(&moved, bounds, width).elements,
+                )
             };
             let slopes = DMatrix::from_fn(shifted(0, 0.0).len(), free.len(), |row, coordinate| {
                 (shifted(coordinate, 1e-5)[row] - shifted(coordinate, -1e-5)[row]) / 2e-5
             });
-            let log_volume: f64 = slopes.qr().r().diagonal().iter().map(|entry| entry.abs().ln()).sum();
-            assert!((log_volume - constrained.log_jacobian).abs() < 1e-5, "{constraint:?}");
+            let log_volume: f64 = slopes
+                .qr()
+                .r()
+                .diagonal()
+                .iter()
+                .map(|entry| entry.abs().ln())
+                .sum();
+            assert!(
+                (log_volume - constrained.log_jacobian).abs() < 1e-5,
+                "{constraint:?}"
+            );
         }
     }
 }

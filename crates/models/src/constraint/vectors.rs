@@ -22,7 +22,11 @@ pub(super) fn ordered<T: Real>(free: &[T], bounds: Interval<T>) -> Constrained<T
 
 pub(super) fn release_ordered(rising: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut previous = None;
-    let release = |value: f64| previous.replace(value).map_or(value, |previous| floored_ln(value - previous));
+    let release = |value: f64| {
+        previous
+            .replace(value)
+            .map_or(value, |previous| floored_ln(value - previous))
+    };
     rising.map(release).collect()
 }
 
@@ -59,7 +63,10 @@ pub(super) fn simplex<T: Real>(free: &[T]) -> Constrained<T> {
     let logarithms = sum_to_zero(free);
     let (log_total, count) = (log_sum_exp(&logarithms), logarithms.len() as f64);
     Constrained {
-        elements: logarithms.iter().map(|&logarithm| (logarithm - log_total).exp()).collect(),
+        elements: logarithms
+            .iter()
+            .map(|&logarithm| (logarithm - log_total).exp())
+            .collect(),
         log_jacobian: log_total * -count + 0.5 * count.ln(),
     }
 }

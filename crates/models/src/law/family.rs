@@ -78,7 +78,10 @@ impl Family {
     }
 
     /// The first parameter that is outside its domain, given each by its output.
-    pub(crate) fn fault(&self, mut parameter: impl FnMut(usize) -> f64) -> Option<DistributionError> {
+    pub(crate) fn fault(
+        &self,
+        mut parameter: impl FnMut(usize) -> f64,
+    ) -> Option<DistributionError> {
         let mut parameters = self.outputs.clone().zip(&self.domains);
         parameters.find_map(|(output, &(name, domain))| {
             let value = parameter(output);

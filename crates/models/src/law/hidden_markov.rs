@@ -53,7 +53,10 @@ impl<D> HiddenMarkov<D> {
     /// number of emissions make them faulty expressions, which name both.
     fn probabilities(&self) -> Vec<Vec<Expr>> {
         let states = self.emissions.len();
-        let transition = self.transition.reshape(Shape::Matrix { rows: states, columns: states });
+        let transition = self.transition.reshape(Shape::Matrix {
+            rows: states,
+            columns: states,
+        });
         let initial = self.initial.reshape(Shape::Vector(states));
         let first = (0..states).map(|state| initial.at(state)).collect();
         let row = |from| (0..states).map(|to| transition.at((from, to))).collect();
@@ -72,6 +75,9 @@ impl<D: Density<Expr>> Law<Sequential> for HiddenMarkov<D> {
         if self.emissions.is_empty() {
             return Err(fault("number of states", 0.0, Domain::Positive));
         }
+        self.emissions
+            .iter()
+            .try_for_each(Density::check_structure)?;
         let probability = |value| Parameter {
             name: "probability of a state",
             value,
@@ -89,7 +95,10 @@ impl<D: Density<Expr>> Law<Sequential> for HiddenMarkov<D> {
             range: Range::Interval(Support {
                 lower: None,
                 upper: None,
-                discrete: self.emissions.iter().all(|emission| emission.support().discrete),
+                discrete: self
+                    .emissions
+                    .iter()
+                    .all(|emission| emission.support().discrete),
                 has_atoms: true,
             }),
         })
@@ -97,31 +106,52 @@ impl<D: Density<Expr>> Law<Sequential> for HiddenMarkov<D> {
 
     fn log_densities(&self, columns: &[Expr]) -> Expr {
         let series = columns[0];
-        let logarithms: Vec<Expr> = self.emissions.iter().map(|state| state.log_density(series)).collect();
+        let logarithms: Vec<Expr> = self
+            .emissions
+            .iter()
+            .map(|state| state.log_density(series))
+            .collect();
         // Each time is scaled by its likeliest state, so that the recursion needs no logarithms.
-        let shift = logarithms[1..].iter().fold(logarithms[0], |largest, &next| largest.max(next));
-        let densities: Vec<Expr> = logarithms.iter().map(|&logarithm| (logarithm - shift).exp()).collect();
+        let shift = logarithms[1..]
+            .iter()
+            .fold(logarithms[0], |largest, &next| largest.max(next));
+        let densities: Vec<Expr> = logarithms
+            .iter()
+            .map(|&logarithm| (logarithm - shift).exp())
+            .collect();
 
         let probabilities = self.probabilities();
         let mut forecast = probabilities[0].clone();
         let totals = (0..series.len()).map(|time| {
-            let joint = forecast.iter().zip(&densities).map(|(&p, density)| p * density.at(time));
+            let joint = forecast
+                .iter()
+                .zip(&densities)
+                .map(|(&p, density)| p * density.at(time));
             let joint: Vec<Expr> = joint.collect();
             let total: Expr = joint.iter().copied().sum();
             let scale = total.recip();
             for (to, next) in forecast.iter_mut().enumerate() {
-                let paths = joint.iter().zip(&probabilities[1..]).map(|(&p, row)| p * row[to]);
+                let paths = joint
+                    .iter()
+                    .zip(&probabilities[1..])
+                    .map(|(&p, row)| p * row[to]);
                 *next = paths.sum::<Expr>() * scale;
             }
             total
         });
         let pointwise = Expr::stack(totals).reshape(series.shape()).ln() + shift;
-        let excess = probabilities.iter().map(|row| (row.iter().copied().sum::<Expr>() - 1.0).abs());
-        pointwise + excess.sum::<Expr>().less_than(TOTAL_TOLERANCE).select(0.0, f64::NAN)
+        let excess = probabilities
+            .iter()
+            .map(|row| (row.iter().copied().sum::<Expr>() - 1.0).abs());
+        pointwise
+            + excess
+                .sum::<Expr>()
+                .less_than(TOTAL_TOLERANCE)
+                .select(0.0, f64::NAN)
     }
 }
 
-pub(crate) const HIDDEN_MARKOV: &str = "HiddenMarkov";
+const HIDDEN_MARKOV: &str = "HiddenMarkov";
 
 /// Draws a series, remembering its state from one row to the next.
 #[derive(Clone)]
@@ -154,10 +184,12 @@ impl<S: Sampler + Clone> Simulator for Path<S> {
         let probabilities: Vec<f64> = parameters.take(states * (states + 1)).collect();
         let row = if time == 0 { 0 } else { self.state + 1 };
         let mut rest: f64 = stream.random();
-        let passed = probabilities[row * states..][..states - 1].iter().take_while(|&&share| {
-            rest -= share;
-            rest >= 0.0
-        });
+        let passed = probabilities[row * states..][..states - 1]
+            .iter()
+            .take_while(|&&share| {
+                rest -= share;
+                rest >= 0.0
+            });
         self.state = passed.count();
         for emission in &mut self.emissions {
             emission.assign(parameters);

@@ -5,7 +5,9 @@ mod hidden_markov;
 mod ordered;
 
 use credible_core::Shape;
-use credible_distributions::{Density, DistributionError, JointDensity, JointSupport, Parameter, Support};
+use credible_distributions::{
+    Density, DistributionError, JointDensity, JointSupport, Parameter, Support,
+};
 use credible_graph::Expr;
 
 pub(crate) use family::{Family, Simulator};
@@ -26,7 +28,10 @@ pub trait Law<Kind> {
     fn log_densities(&self, columns: &[Expr]) -> Expr;
 }
 
-#[allow(unreachable_pub, reason = "these appear in `Law`, but users never name them")]
+#[allow(
+    unreachable_pub,
+    reason = "these appear in `Law`, but users never name them"
+)]
 mod sealed {
     use super::{Expr, Parameter, Range, Shape, Simulator};
 
@@ -57,6 +62,7 @@ pub(crate) enum Range {
 
 impl<D: Density<Expr>> Law<Univariate> for D {
     fn describe(&self) -> Result<Description, DistributionError> {
+        self.check_structure()?;
         Ok(Description {
             simulator: Box::new(self.template()),
             parameters: self.parameters(),

@@ -25,7 +25,11 @@ impl<'a> Ancestry<'a> {
 
     /// A draw from the parameter's prior. An ordered one is sorted, which is exact only if its
     /// elements share one distribution.
-    pub(super) fn draw(&mut self, parameter: &Parameter, stream: &mut Stream) -> Result<Vec<f64>, DistributionError> {
+    pub(super) fn draw(
+        &mut self,
+        parameter: &Parameter,
+        stream: &mut Stream,
+    ) -> Result<Vec<f64>, DistributionError> {
         let mut values = vec![0.0; parameter.values.len()];
         let argument = |output, row| element(self.arguments.output(output), row);
         parameter.family.draw(argument, stream, &mut values)?;
@@ -35,14 +39,24 @@ impl<'a> Ancestry<'a> {
         Ok(values)
     }
 
-    pub(super) fn release(&mut self, parameter: &Parameter, values: &[f64], coordinates: &mut [f64]) {
-        self.map_rows(parameter, values, coordinates, |row, bounds| parameter.constraint.release(row, bounds));
+    pub(super) fn release(
+        &mut self,
+        parameter: &Parameter,
+        values: &[f64],
+        coordinates: &mut [f64],
+    ) {
+        self.map_rows(parameter, values, coordinates, |row, bounds| {
+            parameter.constraint.release(row, bounds)
+        });
     }
 
     pub(super) fn constrain(&mut self, parameter: &Parameter, coordinates: &[f64]) -> Vec<f64> {
         let mut values = vec![0.0; parameter.values.len()];
         self.map_rows(parameter, coordinates, &mut values, |row, bounds| {
-            parameter.constraint.constrain(row, bounds, parameter.width).elements
+            parameter
+                .constraint
+                .constrain(row, bounds, parameter.width)
+                .elements
         });
         values
     }
@@ -64,7 +78,9 @@ impl<'a> Ancestry<'a> {
             elements.clear();
             elements.extend(source.iter().skip(row).step_by(parameter.rows));
             let slots = target.iter_mut().skip(row).step_by(parameter.rows);
-            slots.zip(map(&elements, bounds)).for_each(|(slot, value)| *slot = value);
+            slots
+                .zip(map(&elements, bounds))
+                .for_each(|(slot, value)| *slot = value);
         }
     }
 }
@@ -75,7 +91,11 @@ impl Definition {
         let mut ancestry = Ancestry::new(self);
         for parameter in &self.parameters {
             let values = &values[parameter.values.clone()];
-            ancestry.release(parameter, values, &mut position[parameter.coordinates.clone()]);
+            ancestry.release(
+                parameter,
+                values,
+                &mut position[parameter.coordinates.clone()],
+            );
             ancestry.settle(values);
         }
     }
@@ -90,11 +110,17 @@ impl Definition {
         for parameter in &self.parameters {
             let name = &self.variable(parameter).name;
             if !parameter.family.simulator.is_proper() {
-                return Err(format!("`{name}` has an improper prior; give it a proper one"));
+                return Err(format!(
+                    "`{name}` has an improper prior; give it a proper one"
+                ));
             } else if !parameter.normalised {
-                return Err(format!("`{name}` is ordered and its elements have different priors, which leaves the constant unknown"));
+                return Err(format!(
+                    "`{name}` is ordered and its elements have different priors, which leaves the constant unknown"
+                ));
             }
-            let drawn = ancestry.draw(parameter, stream).map_err(|cause| format!("in `{name}`, {cause}"))?;
+            let drawn = ancestry
+                .draw(parameter, stream)
+                .map_err(|cause| format!("in `{name}`, {cause}"))?;
             ancestry.settle(&drawn);
             values.extend(drawn);
         }

@@ -31,8 +31,8 @@ pub(crate) struct Functions {
     pub(crate) report: Function,
     pub(crate) prior_arguments: Function,
     pub(crate) outcome_arguments: Function,
-    /// The log likelihoods of runs of observations, with the length of each run.
-    pub(crate) pointwise: Vec<(Function, usize)>,
+    /// The log likelihoods of runs of observations.
+    pub(crate) pointwise: Vec<Function>,
 }
 
 /// `rows` constrained values of `width` elements. Values and coordinates are stored by columns.
@@ -70,12 +70,16 @@ pub(crate) fn element<T: Copy>(array: &[T], row: usize) -> T {
 /// A fresh input for each of those of `function`.
 pub(super) fn inputs_of(function: &Function, recording: &Recording) -> Vec<Expr> {
     let lengths = function.input_lengths().iter();
-    lengths.map(|&len| recording.input(Shape::Vector(len))).collect()
+    lengths
+        .map(|&len| recording.input(Shape::Vector(len)))
+        .collect()
 }
 
 impl Definition {
     pub(super) fn dimension(&self) -> usize {
-        self.parameters.last().map_or(0, |last| last.coordinates.end)
+        self.parameters
+            .last()
+            .map_or(0, |last| last.coordinates.end)
     }
 
     pub(super) fn value_count(&self) -> usize {
@@ -92,13 +96,20 @@ impl Definition {
 
     /// The parameters' values within a draw, which holds derived quantities too.
     pub(super) fn values_in<'a>(&'a self, draw: &'a [f64]) -> impl Iterator<Item = f64> + 'a {
-        let ranges = self.parameters.iter().map(|parameter| &self.reported_ranges[parameter.variable]);
+        let ranges = self
+            .parameters
+            .iter()
+            .map(|parameter| &self.reported_ranges[parameter.variable]);
         ranges.flat_map(|range| &draw[range.clone()]).copied()
     }
 
     pub(super) fn check_draw(&self, draw: &[f64]) -> Result<(), ModelError> {
         let (expected, given) = (self.layout.len(), draw.len());
-        if expected == given { Ok(()) } else { Err(ModelError::ForeignDraw { expected, given }) }
+        if expected == given {
+            Ok(())
+        } else {
+            Err(ModelError::ForeignDraw { expected, given })
+        }
     }
 
     /// Records the log prior and the log likelihood of `values`, with a weight for each observation.

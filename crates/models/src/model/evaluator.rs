@@ -67,7 +67,13 @@ impl Evaluator for ModelEvaluator<'_> {
         terms(machine)
     }
 
-    fn gradient(&mut self, positions: &[Lanes], weights: &Terms, _: LaneMask, gradient: &mut [Lanes]) -> Terms {
+    fn gradient(
+        &mut self,
+        positions: &[Lanes],
+        weights: &Terms,
+        _: LaneMask,
+        gradient: &mut [Lanes],
+    ) -> Terms {
         let machine = ready(&mut self.gradient, &self.model.posterior.gradient);
         let (coordinates, rest) = machine.inputs().split_at_mut(positions.len());
         coordinates.copy_from_slice(positions);
@@ -93,7 +99,9 @@ impl Evaluator for ModelEvaluator<'_> {
         let mut position = vec![0.0; positions.len()];
         for lane in moved.lanes() {
             Lanes::read_lane(&self.values, lane, &mut self.lane_values);
-            self.model.definition().release(&self.lane_values, &mut position);
+            self.model
+                .definition()
+                .release(&self.lane_values, &mut position);
             Lanes::write_lane(positions, lane, &position);
         }
         moved

@@ -25,7 +25,11 @@ impl Definition {
         for parameter in &self.parameters {
             if let Some((row, density)) = next_fault(None) {
                 let (variable, family) = (self.variable(parameter), &parameter.family);
-                let name = if family.width == 1 { variable.element_name(row) } else { variable.name.clone() };
+                let name = if family.width == 1 {
+                    variable.element_name(row)
+                } else {
+                    variable.name.clone()
+                };
                 let cause = cause(&functions.prior_arguments, family, row);
                 return Some(format!("the log prior of `{name}` is {density}{cause}"));
             }
@@ -39,11 +43,20 @@ impl Definition {
         for outcome in &self.outcomes {
             if let Some((row, density)) = next_fault(Some(&kept[first..])) {
                 let name = &outcome.variable.name;
-                let single = outcome.data.as_ref().filter(|data| data.len() == outcome.rows);
-                let value = single.map_or_else(String::new, |data| format!(", which holds {},", data[row]));
-                let cause = outcome.family.as_ref().map(|family| cause(&functions.outcome_arguments, family, row));
+                let single = outcome
+                    .data
+                    .as_ref()
+                    .filter(|data| data.len() == outcome.rows);
+                let value =
+                    single.map_or_else(String::new, |data| format!(", which holds {},", data[row]));
+                let cause = outcome
+                    .family
+                    .as_ref()
+                    .map(|family| cause(&functions.outcome_arguments, family, row));
                 let cause = cause.unwrap_or_default();
-                return Some(format!("row {row} of `{name}`{value} has log likelihood {density}{cause}"));
+                return Some(format!(
+                    "row {row} of `{name}`{value} has log likelihood {density}{cause}"
+                ));
             }
             first += outcome.rows;
         }

@@ -8,7 +8,9 @@ const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
 const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
 fn absorb(hash: u64, bytes: impl IntoIterator<Item = u8>) -> u64 {
-    bytes.into_iter().fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME))
+    bytes.into_iter().fold(hash, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME)
+    })
 }
 
 impl Model {
@@ -17,9 +19,14 @@ impl Model {
     pub fn observation_fingerprint(&self) -> u64 {
         let outcomes = &self.definition().outcomes;
         let data = outcomes.iter().flat_map(|outcome| &outcome.data).flatten();
-        let weights = outcomes.iter().flat_map(|outcome| &outcome.weights).flatten();
+        let weights = outcomes
+            .iter()
+            .flat_map(|outcome| &outcome.weights)
+            .flatten();
         // Adding zero turns −0 into 0.
-        let numbers = data.chain(weights).flat_map(|number| (number + 0.0).to_le_bytes());
+        let numbers = data
+            .chain(weights)
+            .flat_map(|number| (number + 0.0).to_le_bytes());
         let kept = self.posterior.kept.iter().map(|&kept| u8::from(kept));
         absorb(FNV_OFFSET, numbers.chain(kept))
     }
@@ -29,6 +36,9 @@ impl Model {
     /// tells those apart.
     pub fn fingerprint(&self) -> u64 {
         let names = self.definition().layout.element_names();
-        absorb(self.observation_fingerprint(), names.flat_map(|name| name.into_bytes().into_iter().chain([0])))
+        absorb(
+            self.observation_fingerprint(),
+            names.flat_map(|name| name.into_bytes().into_iter().chain([0])),
+        )
     }
 }

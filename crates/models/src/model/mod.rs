@@ -72,7 +72,11 @@ impl Model {
         Self {
             posterior: Arc::new(posterior),
             shared: Arc::new(Shared {
-                constrain: definition.functions.constrain.with_outputs(values).compile(),
+                constrain: definition
+                    .functions
+                    .constrain
+                    .with_outputs(values)
+                    .compile(),
                 report: definition.functions.report.compile(),
                 relabellings: symmetry::find(&definition),
                 columns: OnceLock::new(),
@@ -88,19 +92,26 @@ impl Model {
     /// The names of the parameters, without the derived quantities.
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
         let definition = self.definition();
-        definition.parameters.iter().map(|parameter| definition.variable(parameter).name.as_str())
+        definition
+            .parameters
+            .iter()
+            .map(|parameter| definition.variable(parameter).name.as_str())
     }
 
     /// The data of an observed variable, column by column.
     pub fn observed(&self, name: &str) -> Option<&[f64]> {
         let mut outcomes = self.definition().outcomes.iter();
-        outcomes.find(|outcome| outcome.variable.name == name)?.data.as_deref()
+        outcomes
+            .find(|outcome| outcome.variable.name == name)?
+            .data
+            .as_deref()
     }
 
     /// The name and the data of each observed variable.
     pub fn observations(&self) -> impl Iterator<Item = (&str, &[f64])> {
         let outcomes = self.definition().outcomes.iter();
-        outcomes.filter_map(|outcome| Some((outcome.variable.name.as_str(), outcome.data.as_deref()?)))
+        outcomes
+            .filter_map(|outcome| Some((outcome.variable.name.as_str(), outcome.data.as_deref()?)))
     }
 
     /// Whether different parameter values can give the same distribution of the data, so that AIC
@@ -108,7 +119,9 @@ impl Model {
     /// that [says so](ModelBuilder::singular).
     pub fn is_singular(&self) -> bool {
         let definition = self.definition();
-        definition.declared_singular || !self.shared.relabellings.is_empty() || symmetry::has_components(definition)
+        definition.declared_singular
+            || !self.shared.relabellings.is_empty()
+            || symmetry::has_components(definition)
     }
 
     /// The log prior and log likelihood of one draw, evaluated exactly as they were written.
@@ -124,11 +137,14 @@ impl Model {
         let mut kept = self.posterior.kept.iter();
         let mut total = |term: usize| -> f64 {
             let rows = terms.output(term).iter();
-            rows.filter(|_| term < priors || kept.next() == Some(&true)).sum()
+            rows.filter(|_| term < priors || kept.next() == Some(&true))
+                .sum()
         };
         Ok(LogJoint {
             prior: (0..priors).map(&mut total).sum(),
-            likelihood: (priors..priors + definition.outcomes.len()).map(total).sum(),
+            likelihood: (priors..priors + definition.outcomes.len())
+                .map(total)
+                .sum(),
         })
     }
 
@@ -141,7 +157,10 @@ impl Model {
         let rows: Vec<usize> = self.kept_rows().collect();
         let mut kept = self.posterior.kept.clone();
         for &index in left_out {
-            let missing = ModelError::NoSuchObservation { index, count: rows.len() };
+            let missing = ModelError::NoSuchObservation {
+                index,
+                count: rows.len(),
+            };
             kept[*rows.get(index).ok_or(missing)?] = false;
         }
         Ok(Self {
@@ -163,7 +182,9 @@ impl Posterior {
         let (values, log_jacobian) = constrained.split_at(coordinates.len());
         let [prior, likelihood] = definition.log_joint(values, |row| kept[row].into());
         let terms = Function::new(&coordinates, &[prior, log_jacobian[0], likelihood]);
-        let terms = terms.expect("functions that were cut once can be joined").simplified();
+        let terms = terms
+            .expect("functions that were cut once can be joined")
+            .simplified();
         Self {
             kept,
             density: terms.compile(),

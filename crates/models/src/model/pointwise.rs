@@ -32,12 +32,18 @@ impl Columns {
             of_observation: Vec::new(),
             count: 0,
         };
-        for (function, _) in &definition.functions.pointwise {
+        for function in &definition.functions.pointwise {
             let function = function.simplified();
             let (distinct, first_column) = (function.row_classes(), columns.count);
-            columns.of_observation.extend(distinct.classes.iter().map(|class| first_column + class));
+            columns
+                .of_observation
+                .extend(distinct.classes.iter().map(|class| first_column + class));
             columns.count += distinct.representatives.len();
-            columns.runs.push(Run { function, first_column, rows: distinct.representatives });
+            columns.runs.push(Run {
+                function,
+                first_column,
+                rows: distinct.representatives,
+            });
         }
         columns
     }
@@ -60,7 +66,10 @@ impl Model {
     pub fn pointwise(&self, draws: &[&[f64]]) -> Result<Pointwise<'_>, ModelError> {
         let definition = self.definition();
         let mut values = vec![Lanes::ZERO; draws.len().div_ceil(LANES) * definition.value_count()];
-        for (group, values) in draws.chunks(LANES).zip(values.chunks_mut(definition.value_count())) {
+        for (group, values) in draws
+            .chunks(LANES)
+            .zip(values.chunks_mut(definition.value_count()))
+        {
             definition.load_draws(group, values)?;
         }
         Ok(Pointwise {
@@ -74,10 +83,17 @@ impl Model {
 
 impl Definition {
     /// Puts the parameter values of up to eight draws into lanes.
-    pub(super) fn load_draws(&self, draws: &[&[f64]], values: &mut [Lanes]) -> Result<(), ModelError> {
+    pub(super) fn load_draws(
+        &self,
+        draws: &[&[f64]],
+        values: &mut [Lanes],
+    ) -> Result<(), ModelError> {
         for (lane, draw) in draws.iter().enumerate() {
             self.check_draw(draw)?;
-            values.iter_mut().zip(self.values_in(draw)).for_each(|(lanes, value)| lanes[lane] = value);
+            values
+                .iter_mut()
+                .zip(self.values_in(draw))
+                .for_each(|(lanes, value)| lanes[lane] = value);
         }
         Ok(())
     }
@@ -90,7 +106,10 @@ impl Pointwise<'_> {
     /// If the lengths do not add up to the number of draws.
     pub fn in_chains(self, chain_lengths: Vec<usize>) -> Self {
         assert_eq!(chain_lengths.iter().sum::<usize>(), self.draw_count());
-        Self { chain_lengths, ..self }
+        Self {
+            chain_lengths,
+            ..self
+        }
     }
 
     fn draw_count(&self) -> usize {
@@ -108,11 +127,19 @@ impl PointwiseLikelihood for Pointwise<'_> {
     }
 
     fn observation_columns(&self) -> Vec<usize> {
-        self.model.kept_rows().map(|row| self.columns.of_observation[row]).collect()
+        self.model
+            .kept_rows()
+            .map(|row| self.columns.of_observation[row])
+            .collect()
     }
 
     fn block_size(&self) -> usize {
-        let operations: usize = self.columns.runs.iter().map(|run| run.function.operation_count()).sum();
+        let operations: usize = self
+            .columns
+            .runs
+            .iter()
+            .map(|run| run.function.operation_count())
+            .sum();
         let overhead = operations.max(self.model.definition().value_count());
         overhead.clamp(BLOCK_SIZES.start, BLOCK_SIZES.end)
     }

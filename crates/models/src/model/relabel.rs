@@ -51,7 +51,9 @@ impl Relabelling {
     }
 
     fn key(&self, values: &[Lanes], lane: usize, component: usize) -> f64 {
-        let Member { start, rows, axis, .. } = self.members[0];
+        let Member {
+            start, rows, axis, ..
+        } = self.members[0];
         match axis {
             Axis::Rows => values[start + component][lane],
             Axis::Columns => values[start + component * rows][lane],
@@ -61,9 +63,17 @@ impl Relabelling {
     }
 
     pub(super) fn swap(&self, values: &mut [Lanes], lane: usize, first: usize, second: usize) {
-        for &Member { start, rows, columns, axis } in &self.members {
+        for &Member {
+            start,
+            rows,
+            columns,
+            axis,
+        } in &self.members
+        {
             let values = &mut values[start..start + rows * columns];
-            let mut swap = |a: usize, b: usize| (values[a][lane], values[b][lane]) = (values[b][lane], values[a][lane]);
+            let mut swap = |a: usize, b: usize| {
+                (values[a][lane], values[b][lane]) = (values[b][lane], values[a][lane])
+            };
             if matches!(axis, Axis::Rows | Axis::Both) {
                 (0..columns).for_each(|column| swap(column * rows + first, column * rows + second));
             }

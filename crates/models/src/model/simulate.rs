@@ -37,7 +37,10 @@ pub(super) fn group_streams(seed: u64, purpose: usize, draws: usize) -> Vec<Stre
         (0..=purpose).for_each(|_| stream.jump());
         stream
     };
-    streams(seed).take(draws.div_ceil(LANES)).map(shifted).collect()
+    streams(seed)
+        .take(draws.div_ceil(LANES))
+        .map(shifted)
+        .collect()
 }
 
 impl Model {
@@ -81,8 +84,14 @@ impl Model {
             };
             group.iter().enumerate().map(extend).collect()
         };
-        let groups = draws.par_chunks(LANES).zip(group_streams(seed, 0, draws.len()));
-        let draws = flatten(groups.map_init(|| program.machine(), simulate_group).collect())?;
+        let groups = draws
+            .par_chunks(LANES)
+            .zip(group_streams(seed, 0, draws.len()));
+        let draws = flatten(
+            groups
+                .map_init(|| program.machine(), simulate_group)
+                .collect(),
+        )?;
         Ok(Simulation { layout, draws })
     }
 
@@ -92,8 +101,15 @@ impl Model {
     }
 
     fn simulated_layout(&self) -> Layout {
-        let outcomes = self.simulated_outcomes().map(|(outcome, _)| &outcome.variable);
-        self.definition().reported.iter().chain(outcomes).cloned().collect()
+        let outcomes = self
+            .simulated_outcomes()
+            .map(|(outcome, _)| &outcome.variable);
+        self.definition()
+            .reported
+            .iter()
+            .chain(outcomes)
+            .cloned()
+            .collect()
     }
 
     /// `count` draws, with components sorted and derived quantities added, from the parameter
@@ -109,7 +125,11 @@ impl Model {
         let complete_group = |machine: &mut Machine, (group, mut stream): (usize, Stream)| {
             let lanes = 0..LANES.min(count - group * LANES);
             for lane in lanes.clone() {
-                Lanes::write_lane(machine.inputs(), lane, &parameters(group * LANES + lane, &mut stream)?);
+                Lanes::write_lane(
+                    machine.inputs(),
+                    lane,
+                    &parameters(group * LANES + lane, &mut stream)?,
+                );
                 for relabelling in &self.shared.relabellings {
                     relabelling.sort(machine.inputs(), lane);
                 }
@@ -117,10 +137,16 @@ impl Model {
             machine.run();
             let mut reported = vec![Lanes::ZERO; width];
             machine.read_outputs(0, &mut reported);
-            Ok(lanes.map(|lane| reported.iter().map(|lanes| lanes[lane]).collect()).collect())
+            Ok(lanes
+                .map(|lane| reported.iter().map(|lanes| lanes[lane]).collect())
+                .collect())
         };
         let groups = group_streams(seed, 1, count).into_par_iter().enumerate();
-        flatten(groups.map_init(|| self.shared.report.machine(), complete_group).collect())
+        flatten(
+            groups
+                .map_init(|| self.shared.report.machine(), complete_group)
+                .collect(),
+        )
     }
 }
 

@@ -17,7 +17,12 @@ const ATTEMPTS_PER_DOUBLING: usize = 6;
 
 impl Definition {
     /// Fills `position`, and returns the parameter values that it has.
-    pub(super) fn propose_start(&self, attempt: usize, stream: &mut Stream, position: &mut [f64]) -> Vec<f64> {
+    pub(super) fn propose_start(
+        &self,
+        attempt: usize,
+        stream: &mut Stream,
+        position: &mut [f64],
+    ) -> Vec<f64> {
         let doublings = (attempt / ATTEMPTS_PER_DOUBLING) as i32;
         let (limit, stretch) = match attempt % 3 {
             _ if doublings == 0 => (MAX_RADIUS, 1.0),
@@ -31,7 +36,11 @@ impl Definition {
             let coordinates = &mut position[parameter.coordinates.clone()];
             let ranges = prior_ranges(parameter, &mut ancestry, stream);
             for (coordinate, (low, high)) in coordinates.iter_mut().zip(ranges) {
-                let (low, high) = if low < high { (low, high) } else { (-MAX_RADIUS, MAX_RADIUS) };
+                let (low, high) = if low < high {
+                    (low, high)
+                } else {
+                    (-MAX_RADIUS, MAX_RADIUS)
+                };
                 let radius = limit.min(high / 2.0 - low / 2.0);
                 let centre = 0_f64.max(low + radius).min(high - radius);
                 *coordinate = centre + radius * stretch * stream.random_range(-1.0..1.0);
@@ -45,7 +54,11 @@ impl Definition {
 }
 
 /// The least and greatest of each coordinate over some prior draws; an empty range if there are none.
-fn prior_ranges(parameter: &Parameter, ancestry: &mut Ancestry<'_>, stream: &mut Stream) -> Vec<(f64, f64)> {
+fn prior_ranges(
+    parameter: &Parameter,
+    ancestry: &mut Ancestry<'_>,
+    stream: &mut Stream,
+) -> Vec<(f64, f64)> {
     let mut coordinates = vec![0.0; parameter.coordinates.len()];
     let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); coordinates.len()];
     for _ in 0..PRIOR_DRAWS {

@@ -22,14 +22,21 @@ const TOLERANCE: f64 = 1e-10;
 
 /// Whether the likelihood sums over components or states.
 pub(super) fn has_components(definition: &Definition) -> bool {
-    definition.outcomes.iter().any(|outcome| match &outcome.family {
-        Some(family) => matches!(family.simulator.name(), "Mixture" | "HiddenMarkov"),
-        None => adds_in_log_space(definition),
-    })
+    definition
+        .outcomes
+        .iter()
+        .any(|outcome| match &outcome.family {
+            Some(family) => matches!(family.simulator.name(), "Mixture" | "HiddenMarkov"),
+            None => adds_in_log_space(definition),
+        })
 }
 
 fn adds_in_log_space(definition: &Definition) -> bool {
-    definition.functions.pointwise.iter().any(|(function, _)| function.adds_in_log_space())
+    definition
+        .functions
+        .pointwise
+        .iter()
+        .any(Function::adds_in_log_space)
 }
 
 pub(super) fn find(definition: &Definition) -> Vec<Relabelling> {
@@ -41,38 +48,68 @@ pub(super) fn find(definition: &Definition) -> Vec<Relabelling> {
         return found;
     };
     let pointwise = definition.functions.pointwise.iter();
-    let used: BTreeSet<usize> = pointwise.flat_map(|(function, _)| function.used_inputs()).collect();
-    let observed: BTreeSet<usize> = used.iter().map(|&number| definition.parameters[number].values.start).collect();
+    let used: BTreeSet<usize> = pointwise.flat_map(Function::used_inputs).collect();
+    let observed: BTreeSet<usize> = used
+        .iter()
+        .map(|&number| definition.parameters[number].values.start)
+        .collect();
 
     // The best key to sort by comes first: a location before a scale, and a weight last.
-    let mut free: Vec<&Parameter> = definition.parameters.iter().filter(|p| !p.values.is_empty()).collect();
+    let mut free: Vec<&Parameter> = definition
+        .parameters
+        .iter()
+        .filter(|p| !p.values.is_empty())
+        .collect();
     free.sort_by_key(|p| {
         let unobserved = !observed.contains(&p.values.start);
-        (unobserved, p.constraint != Constraint::Interval, p.bounds.upper.is_some(), p.bounds.lower.is_some())
+        (
+            unobserved,
+            p.constraint != Constraint::Interval,
+            p.bounds.upper.is_some(),
+            p.bounds.lower.is_some(),
+        )
     });
-    let shapes = free.iter().map(|parameter| definition.variable(parameter).shape);
-    let sizes: BTreeSet<usize> = shapes.flat_map(|shape| [shape.rows(), shape.columns()]).collect();
+    let shapes = free
+        .iter()
+        .map(|parameter| definition.variable(parameter).shape);
+    let sizes: BTreeSet<usize> = shapes
+        .flat_map(|shape| [shape.rows(), shape.columns()])
+        .collect();
     for &components in sizes.range(2..=MAX_COMPONENTS) {
         while let Some(relabelling) = ways(definition, &free, components)
             .find(|way| observed.contains(&way.members[0].start) && probe.is_unchanged_by(way))
         {
-            free.retain(|p| relabelling.members.iter().all(|member| member.start != p.values.start));
+            free.retain(|p| {
+                relabelling
+                    .members
+                    .iter()
+                    .all(|member| member.start != p.values.start)
+            });
             found.push(relabelling);
         }
     }
     found
 }
 
-fn ways(definition: &Definition, parameters: &[&Parameter], components: usize) -> impl Iterator<Item = Relabelling> + use<> {
+fn ways(
+    definition: &Definition,
+    parameters: &[&Parameter],
+    components: usize,
+) -> impl Iterator<Item = Relabelling> + use<> {
     let mut ways: Vec<Vec<Member>> = vec![Vec::new()];
     for parameter in parameters {
         let members = memberships(definition, parameter, components);
-        let extended = members.iter().flat_map(|member| ways.iter().map(|way| [&way[..], &[*member]].concat()));
+        let extended = members
+            .iter()
+            .flat_map(|member| ways.iter().map(|way| [&way[..], &[*member]].concat()));
         let extended: Vec<_> = extended.take(MAX_WAYS - ways.len()).collect();
         ways.extend(extended);
     }
     ways.sort_by_key(Vec::len);
-    ways.into_iter().skip(1).map(move |members| Relabelling { components, members })
+    ways.into_iter().skip(1).map(move |members| Relabelling {
+        components,
+        members,
+    })
 }
 
 /// The ways in which the labels of this many components could run through a parameter.
@@ -82,7 +119,8 @@ fn memberships(definition: &Definition, parameter: &Parameter, components: usize
     let symmetric = parameter.constraint.is_symmetric();
     let by_rows = rows == components && (symmetric || parameter.rows == components);
     let by_columns = columns == components && symmetric;
-    let probability = shape.len() == 1 && parameter.bounds.lower.and(parameter.bounds.upper).is_some();
+    let probability =
+        shape.len() == 1 && parameter.bounds.lower.and(parameter.bounds.upper).is_some();
     let axes = [
         (Axis::Rows, by_rows),
         (Axis::Columns, by_columns),
@@ -91,7 +129,14 @@ fn memberships(definition: &Definition, parameter: &Parameter, components: usize
     ];
     let start = parameter.values.start;
     let possible = axes.into_iter().filter(|&(_, possible)| possible);
-    possible.map(|(axis, _)| Member { start, rows, columns, axis }).collect()
+    possible
+        .map(|(axis, _)| Member {
+            start,
+            rows,
+            columns,
+            axis,
+        })
+        .collect()
 }
 
 /// The log prior, and a checksum of the log likelihoods, at a point in each lane.
@@ -114,7 +159,8 @@ impl Probe {
         };
         let (mut stream, mut position) = (stream(0), vec![0.0; definition.dimension()]);
         for attempt in 0..POINT_ATTEMPTS {
-            let failed = (0..LANES).filter(|&lane| !probe.expected.iter().all(|sum| sum[lane].is_finite()));
+            let failed =
+                (0..LANES).filter(|&lane| !probe.expected.iter().all(|sum| sum[lane].is_finite()));
             let failed: Vec<usize> = failed.collect();
             if failed.is_empty() {
                 return Some(probe);
@@ -139,7 +185,11 @@ impl Probe {
     fn is_unchanged_by(&mut self, relabelling: &Relabelling) -> bool {
         let found = self.sums(|values| {
             for lane in 0..LANES {
-                let last = if lane % 2 == 0 { 1 } else { relabelling.components - 1 };
+                let last = if lane % 2 == 0 {
+                    1
+                } else {
+                    relabelling.components - 1
+                };
                 (1..=last).for_each(|other| relabelling.swap(values, lane, 0, other));
             }
         });

@@ -20,11 +20,16 @@ impl Target for Model {
 
     fn coordinate_name(&self, coordinate: usize) -> String {
         let definition = self.definition();
-        let owner = definition.parameters.partition_point(|p| p.coordinates.end <= coordinate);
+        let owner = definition
+            .parameters
+            .partition_point(|p| p.coordinates.end <= coordinate);
         let Some(parameter) = definition.parameters.get(owner) else {
             return format!("coordinate {coordinate}");
         };
-        let (variable, offset) = (definition.variable(parameter), coordinate - parameter.coordinates.start);
+        let (variable, offset) = (
+            definition.variable(parameter),
+            coordinate - parameter.coordinates.start,
+        );
         if parameter.coordinates.len() == parameter.values.len() {
             return variable.element_name(offset);
         }
@@ -52,7 +57,11 @@ impl Target for Model {
     }
 
     fn log_relabellings(&self) -> f64 {
-        self.shared.relabellings.iter().map(|relabelling| relabelling.log_count()).sum()
+        self.shared
+            .relabellings
+            .iter()
+            .map(|relabelling| relabelling.log_count())
+            .sum()
     }
 
     fn explain(&self, position: &[f64]) -> Option<String> {

@@ -18,17 +18,33 @@ impl Model {
     ///
     /// # Errors
     /// If `fitted` lacks a whole parameter, or has it in a shape that cannot be extended.
-    pub fn adopt_draws(&self, fitted: &Self, draws: &[&[f64]], seed: u64) -> Result<Vec<Vec<f64>>, ModelError> {
+    pub fn adopt_draws(
+        &self,
+        fitted: &Self,
+        draws: &[&[f64]],
+        seed: u64,
+    ) -> Result<Vec<Vec<f64>>, ModelError> {
         let (own, theirs) = (self.definition(), fitted.definition());
         draws.iter().try_for_each(|draw| theirs.check_draw(draw))?;
-        let numbers: HashMap<&str, usize> = theirs.reported.iter().map(|known| known.name.as_str()).zip(0..).collect();
+        let numbers: HashMap<&str, usize> = theirs
+            .reported
+            .iter()
+            .map(|known| known.name.as_str())
+            .zip(0..)
+            .collect();
         let sources = own.parameters.iter().map(|parameter| {
             let variable = own.variable(parameter);
             let Some(&number) = numbers.get(variable.name.as_str()) else {
-                let problem = "is not in the fitted model; for new groups, lengthen a parameter that it has";
+                let problem =
+                    "is not in the fitted model; for new groups, lengthen a parameter that it has";
                 return Err(ModelError::variable(&variable.name, problem));
             };
-            sources(parameter, variable, &theirs.reported[number], theirs.reported_ranges[number].start)
+            sources(
+                parameter,
+                variable,
+                &theirs.reported[number],
+                theirs.reported_ranges[number].start,
+            )
         });
         let sources: Vec<Vec<Option<usize>>> = sources.collect::<Result<_, _>>()?;
 
@@ -54,7 +70,12 @@ impl Model {
 }
 
 /// Where each element of `new` lies in a draw in which `old` begins at `start`.
-fn sources(parameter: &Parameter, new: &Variable, old: &Variable, start: usize) -> Result<Vec<Option<usize>>, ModelError> {
+fn sources(
+    parameter: &Parameter,
+    new: &Variable,
+    old: &Variable,
+    start: usize,
+) -> Result<Vec<Option<usize>>, ModelError> {
     let (rows, columns) = (new.shape.rows(), new.shape.columns());
     let (old_rows, old_columns) = (old.shape.rows(), old.shape.columns());
     let labelled: HashMap<&String, usize> = old.labels.iter().zip(0..).collect();
@@ -71,7 +92,11 @@ fn sources(parameter: &Parameter, new: &Variable, old: &Variable, start: usize) 
     // Only independent rows can be added or dropped.
     let tied = parameter.width > 1 || parameter.constraint == Constraint::Ordered;
     let by_row = matches!(new.shape, Shape::Matrix { .. }) && parameter.rows == rows;
-    let fits = if by_row { columns == old_columns } else { new.shape == old.shape && !sources.contains(&None) };
+    let fits = if by_row {
+        columns == old_columns
+    } else {
+        new.shape == old.shape && !sources.contains(&None)
+    };
     if tied && !fits {
         return Err(ModelError::Mismatch {
             variable: new.name.clone(),

@@ -31,7 +31,10 @@ impl PoissonMixture {
 
     /// Gives each rate a gamma prior with this shape and rate.
     pub fn rate_prior(self, shape: f64, rate: f64) -> Self {
-        Self { rate_prior: (shape, rate), ..self }
+        Self {
+            rate_prior: (shape, rate),
+            ..self
+        }
     }
 
     /// The shape and the rate of the rates' prior.
@@ -45,9 +48,17 @@ impl PoissonMixture {
     /// If a count is not a whole number from zero up, the prior is invalid, or there is no component.
     pub fn model(&self) -> Result<Model, ModelError> {
         let mut m = Model::builder();
-        let rate = m.params("rate", self.components, Gamma::new(self.rate_prior.0, self.rate_prior.1));
+        let rate = m.params(
+            "rate",
+            self.components,
+            Gamma::new(self.rate_prior.0, self.rate_prior.1),
+        );
         let weight = m.param("weight", Dirichlet::new(vec![1.0; rate.len()]));
-        m.observe("count", &self.counts, Mixture::new(weight, rate.iter().map(Poisson::new)));
+        m.observe(
+            "count",
+            &self.counts,
+            Mixture::new(weight, rate.iter().map(Poisson::new)),
+        );
         m.build()
     }
 }
