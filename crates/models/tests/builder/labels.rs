@@ -4,7 +4,7 @@ use credible_core::{LaneMask, Lanes, Target, Terms};
 use credible_models::prelude::*;
 use credible_models::ready_made::PoissonMixture;
 
-use crate::{assert_close, draw_at, model, somewhere, terms_at};
+use crate::{assert_close, draw_at, model, terms_at};
 
 const Y: [f64; 4] = [-5.2, -4.9, 5.1, 4.6];
 
@@ -62,8 +62,9 @@ fn sorting_a_position_keeps_its_density() {
     });
     for model in [PoissonMixture::new(&[0, 3, 9], 3).model().unwrap(), states] {
         assert_close(model.log_relabellings(), 6_f64.ln());
-        let mut position = somewhere(&model);
-        position.reverse();
+        let mut position: Vec<f64> = (0..model.dimension())
+            .map(|j| 1.0 - 0.3 * j as f64)
+            .collect();
         let mut lanes = Lanes::splat_vector(&position);
         assert_eq!(
             model.evaluator().sort_labels(&mut lanes, LaneMask::only(2)),

@@ -105,17 +105,18 @@ fn start(model: &Model) -> Result<(), String> {
 
 #[test]
 fn starts_follow_the_prior_and_widen() {
-    let bounded = |prior_mean: f64, y: f64| {
-        model(|m| {
-            let limit = m.param("limit", Normal::new(prior_mean, 0.1));
+    let bounded = |y: f64| {
+        try_model(|m| {
+            let limit = m.param("limit", Normal::new(55.0, 0.1));
             m.observe("y", [1.0, y], Uniform::new(0.0, limit));
         })
     };
-    start(&bounded(55.0, 50.0)).unwrap();
+    start(&bounded(50.0).unwrap()).unwrap();
     assert!(
-        start(&bounded(-55.0, 50.0))
+        bounded(-1.0)
             .unwrap_err()
-            .contains("row 0 of `y`")
+            .to_string()
+            .contains("row 1 of `y`")
     );
     start(&model(|m| {
         let limit = m.param("limit", Flat::positive());
