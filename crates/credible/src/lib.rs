@@ -41,7 +41,6 @@ pub use predict::{PredictiveCheck, PredictiveDensity};
 pub mod prelude {
     pub use credible_core::{LogDensity, Target, check_gradient};
     pub use credible_draws::Draws;
-    pub use credible_mcmc::{Hmc, Metropolis, Nuts};
     pub use credible_models::prelude::*;
     pub use credible_models::ready_made::*;
     pub use credible_table::{Csv, Table};

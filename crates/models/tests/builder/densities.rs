@@ -91,11 +91,8 @@ fn each_lane_tempers_only_its_likelihood() {
     model
         .evaluator()
         .gradient(&[Lanes::ZERO], &weights, LaneMask::ALL, &mut gradient);
-    for lane in 0..8 {
-        assert_close(
-            gradient[0][lane],
-            (3.0 - 2.0) + weights.likelihood[lane] * (7.0 - 2.0),
-        );
+    for (slope, beta) in gradient[0].0.into_iter().zip(weights.likelihood.0) {
+        assert_close(slope, (3.0 - 2.0) + beta * (7.0 - 2.0));
     }
 }
 

@@ -15,10 +15,7 @@ pub(super) fn death_notices() -> Outcome {
     let table = Csv::default().parse(include_str!("../../../data/death-notices.csv"))?;
     let counts = table.only_numeric_column()?.counts()?;
     for components in 1..=3 {
-        let fit = PoissonMixture::new(&counts, components)
-            .model()?
-            .sample(Nuts::default().seed(1))?;
-        println!("{}", fit.summary());
+        println!("{:?}", PoissonMixture::new(&counts, components).model()?);
     }
     Ok(())
 }
