@@ -1,5 +1,7 @@
 //! How well one element of the draws has been sampled.
 
+use std::sync::OnceLock;
+
 use crate::diagnostics::{Diagnostic, Halves, Series, Undefined};
 use crate::importance::{Pareto, tail_length};
 use crate::moments::all_finite;
@@ -14,6 +16,17 @@ pub(crate) struct Convergence {
     pub(crate) ess_tail: Diagnostic,
     /// Whether the mean may not exist.
     pub(crate) heavy_tails: bool,
+}
+
+/// The diagnostics of every element, kept because a sampler and its caller both ask for them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Examined(pub(crate) OnceLock<Vec<Convergence>>);
+
+impl PartialEq for Examined {
+    /// Equal draws are equal whether or not they have been examined yet.
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// Diagnoses the elements of one run, in the way that suits the dependence of its draws.

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use credible_core::Layout;
 
+use crate::convergence::Examined;
 use crate::{Chain, DrawsError, Finding, Statistic, names};
 
 /// How the draws depend on each other, which decides the diagnostics that apply.
@@ -43,6 +44,7 @@ pub struct Draws {
     dependence: Dependence,
     complete: bool,
     findings: Vec<Finding>,
+    pub(crate) examined: Examined,
 }
 
 impl Draws {
@@ -76,6 +78,7 @@ impl Draws {
             dependence: Dependence::Markov,
             complete: true,
             findings: Vec::new(),
+            examined: Examined::default(),
         })
     }
 
@@ -88,6 +91,7 @@ impl Draws {
     /// Says how the draws depend on each other.
     pub fn with_dependence(mut self, dependence: Dependence) -> Self {
         self.dependence = dependence;
+        self.examined = Examined::default();
         self
     }
 
@@ -300,6 +304,7 @@ impl Draws {
         };
         self.complete &= other.complete;
         self.chains.extend(other.chains);
+        self.examined = Examined::default();
         Ok(self.with_findings(other.findings))
     }
 }

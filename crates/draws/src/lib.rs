@@ -1,4 +1,8 @@
 //! Named posterior draws, with convergence diagnostics and summaries.
+//!
+//! A sampler fills [`Chain`]s and wraps them in [`Draws`]. [`Draws::summary`] tabulates every
+//! element, and [`Draws::verdict`] says in plain words whether the run can be trusted. The
+//! [`diagnostics`] also work on plain slices.
 
 mod chain;
 mod columns;
@@ -10,7 +14,7 @@ mod error;
 pub mod files;
 mod finding;
 pub mod importance;
-mod moments;
+pub mod moments;
 mod names;
 mod sorted;
 mod summary;

@@ -1,4 +1,6 @@
 //! Means and spreads of plain numbers, in loops that the compiler can vectorise.
+//!
+//! They are always inlined, so that a caller under SIMD dispatch gets its own instruction set.
 
 use credible_core::LANES;
 
@@ -18,13 +20,14 @@ fn fold_lanes(values: &[f64], start: f64, step: impl Fn(f64, f64) -> f64) -> [f6
 
 /// The sum of `term` over `values`.
 #[inline(always)]
-pub(crate) fn sum_of(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+pub fn sum_of(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
     let sums = fold_lanes(values, 0.0, |sum, value| sum + term(value));
     sums.iter().sum()
 }
 
 /// The sum of products, as far as the shorter reaches.
-pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
+#[inline(always)]
+pub fn dot(left: &[f64], right: &[f64]) -> f64 {
     let length = left.len().min(right.len());
     let (left, left_rest) = left[..length].as_chunks::<LANES>();
     let (right, right_rest) = right[..length].as_chunks::<LANES>();
@@ -37,7 +40,8 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
 }
 
 /// The smallest and the largest value, ignoring NaN.
-pub(crate) fn extremes(values: &[f64]) -> (f64, f64) {
+#[inline(always)]
+pub fn extremes(values: &[f64]) -> (f64, f64) {
     let lows = fold_lanes(values, f64::INFINITY, |a, b| if b < a { b } else { a });
     let highs = fold_lanes(values, -f64::INFINITY, |a, b| if b > a { b } else { a });
     (
@@ -47,19 +51,22 @@ pub(crate) fn extremes(values: &[f64]) -> (f64, f64) {
 }
 
 /// Whether no value is infinite or NaN.
-pub(crate) fn all_finite(values: &[f64]) -> bool {
+#[inline(always)]
+pub fn all_finite(values: &[f64]) -> bool {
     sum_of(values, |value| value * 0.0) == 0.0
 }
 
 /// The mean, which is exact for equal values; NaN for none.
-pub(crate) fn mean(values: &[f64]) -> f64 {
+#[inline(always)]
+pub fn mean(values: &[f64]) -> f64 {
     let origin = values.first().copied().filter(|first| first.is_finite());
     let origin = origin.unwrap_or(0.0);
     origin + sum_of(values, |value| value - origin) / values.len() as f64
 }
 
 /// The standard deviation with divisor n − 1, in units that keep the squares from overflowing.
-pub(crate) fn standard_deviation(values: &[f64]) -> f64 {
+#[inline(always)]
+pub fn standard_deviation(values: &[f64]) -> f64 {
     let (low, high) = extremes(values);
     let (centre, unit) = (mean(values), (high - low).max(f64::MIN_POSITIVE));
     let scale = unit.recip();

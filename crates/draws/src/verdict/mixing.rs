@@ -5,12 +5,8 @@ use crate::convergence::Convergence;
 use crate::diagnostics::{self, Undefined};
 use crate::names::element_name;
 use crate::text::listing;
-use crate::{Cause, Dependence, Draws, Finding, Statistic};
+use crate::{Cause, Dependence, Draws, Finding, Statistic, Verdict};
 
-const R_HAT_WARNING: f64 = 1.01;
-const R_HAT_FAILURE: f64 = 1.05;
-const ESS_WARNING: f64 = 400.0;
-const ESS_FAILURE: f64 = 100.0;
 /// Chains with an R-hat above this are far apart, and it is worth asking why.
 const R_HAT_APART: f64 = 1.2;
 /// A chain has settled if its own ESS is above this.
@@ -95,23 +91,26 @@ impl Checks<'_> {
     }
 
     fn low_size(&self) -> Option<Finding> {
-        let shortfall = |size: f64| (size < ESS_WARNING).then(|| ESS_WARNING / size);
+        let shortfall =
+            |size: f64| (size < Verdict::ESS_WARNING).then(|| Verdict::ESS_WARNING / size);
         let found = self.offenders(|element| smaller_ess(element).and_then(shortfall))?;
-        let size = ESS_WARNING / found.worst_score;
+        let size = Verdict::ESS_WARNING / found.worst_score;
         let problem = format!(
             "The draws of {} are worth as few as {:.0} independent ones, where reliable \
-             estimates need {ESS_WARNING}.",
+             estimates need {}.",
             found.names,
-            size.floor()
+            size.floor(),
+            Verdict::ESS_WARNING
         );
         let factor = found.worst_score.ceil();
         let remedy = format!("Take at least {factor} times as many draws.");
-        let failed = size < ESS_FAILURE;
+        let failed = size < Verdict::ESS_FAILURE;
         Some(finding(Cause::LowEffectiveSize, failed, problem, remedy))
     }
 
     fn disagreement(&self) -> Option<Finding> {
-        let found = self.offenders(|e| e.r_hat.ok().filter(|&r_hat| r_hat > R_HAT_WARNING))?;
+        let found =
+            self.offenders(|e| e.r_hat.ok().filter(|&r_hat| r_hat > Verdict::R_HAT_WARNING))?;
         let chains = self.draws.chains().iter().filter(|chain| !chain.is_empty());
         let worst = chains.map(|chain| chain.column(found.worst_element).collect());
         let worst: Vec<Vec<f64>> = worst.collect();
@@ -123,7 +122,7 @@ impl Checks<'_> {
         let chains = self.draws.statistic(Statistic::LogDensity)?;
         let is_markov = self.draws.dependence() == Dependence::Markov;
         let r_hat = is_markov.then(|| diagnostics::r_hat(&chains))?.ok()?;
-        (r_hat > R_HAT_FAILURE).then(|| explain("the log density", r_hat, &chains))
+        (r_hat > Verdict::R_HAT_FAILURE).then(|| explain("the log density", r_hat, &chains))
     }
 }
 
@@ -161,5 +160,5 @@ fn explain(names: &str, r_hat: f64, chains: &[impl AsRef<[f64]>]) -> Finding {
             "Use a longer warm-up and more draws.",
         ),
     };
-    finding(cause, r_hat > R_HAT_FAILURE, problem, remedy)
+    finding(cause, r_hat > Verdict::R_HAT_FAILURE, problem, remedy)
 }

@@ -31,13 +31,26 @@ impl Draws {
     /// Whether the run can be trusted, and if not what to do. [`summary`](Self::summary) includes
     /// it.
     pub fn verdict(&self) -> Verdict {
+        if let Some(elements) = self.examined.0.get() {
+            return Verdict::judge(self, elements);
+        }
+        // The work stays outside the cell's lock, which a thread that steals work could meet again.
         let examiner = Examiner::new(self);
         let elements = self.map_columns(|values| examiner.convergence(&examiner.series(values)));
-        Verdict::judge(self, &elements)
+        Verdict::judge(self, self.examined.0.get_or_init(|| elements))
     }
 }
 
 impl Verdict {
+    /// An R-hat above this is a warning.
+    pub const R_HAT_WARNING: f64 = 1.01;
+    /// An R-hat above this is a failure.
+    pub const R_HAT_FAILURE: f64 = 1.05;
+    /// An effective sample size below this is a warning.
+    pub const ESS_WARNING: f64 = 400.0;
+    /// An effective sample size below this is a failure.
+    pub const ESS_FAILURE: f64 = 100.0;
+
     pub(crate) fn judge(draws: &Draws, elements: &[Convergence]) -> Self {
         let mut findings = draws.findings().to_vec();
         findings.extend(run::findings(draws));
