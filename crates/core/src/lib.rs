@@ -3,6 +3,7 @@
 //! A model implements [`Target`], and samplers, optimisers and criteria consume it, so neither
 //! side knows the other. [`LogDensity`] makes a target out of closures.
 
+mod checkpoints;
 mod closure;
 mod conditionals;
 mod gradient_check;
@@ -13,6 +14,7 @@ mod random;
 mod start;
 mod target;
 
+pub use checkpoints::Checkpoints;
 pub use closure::LogDensity;
 pub use conditionals::{FullConditionals, Schedule};
 pub use credible_math::{LANES, LaneMask, Lanes};

@@ -44,6 +44,12 @@ pub enum McmcError {
         /// What stands in the way, and what to do.
         reason: String,
     },
+    /// A checkpoint could not be read or written, or belongs to another run.
+    #[error("the checkpoint cannot be used: {reason}")]
+    Checkpoint {
+        /// What is wrong with it.
+        reason: String,
+    },
     /// The run was cancelled before the method had anything to return.
     #[error("the run was cancelled before it had any draws")]
     Cancelled,

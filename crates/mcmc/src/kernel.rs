@@ -2,7 +2,7 @@
 
 use credible_core::{Evaluator, LaneMask, Lanes, Stream, Terms};
 use credible_draws::{Chain, Statistic};
-use credible_math::{SimdLevel, SimdTask, Vector};
+use credible_math::{Real, SimdLevel, SimdTask, Vector};
 
 use crate::hamiltonian::{Dynamics, Point};
 use crate::metric::Metric;
@@ -45,7 +45,10 @@ impl State {
     /// The tempered log density in one lane.
     #[inline]
     pub(crate) fn log_density(&self, lane: usize) -> f64 {
-        self.point.terms.weighted(&self.dynamics.weights)[lane]
+        let (terms, weights) = (&self.point.terms, &self.dynamics.weights);
+        weights.prior[lane].times_or_zero(terms.prior[lane])
+            + weights.jacobian[lane].times_or_zero(terms.jacobian[lane])
+            + weights.likelihood[lane].times_or_zero(terms.likelihood[lane])
     }
 
     /// Records the position of `lane`, and the statistics that every kernel has.
@@ -54,6 +57,7 @@ impl State {
         chain.push_position_lane(&self.point.position, lane);
         chain.record(Statistic::LogDensity, self.log_density(lane));
         chain.record(Statistic::LogLikelihood, self.point.terms.likelihood[lane]);
+        chain.record(Statistic::Acceptance, self.outcome.acceptance[lane]);
         chain.record(Statistic::StepSize, self.step[lane]);
     }
 }
@@ -81,7 +85,10 @@ pub(crate) trait Kernel: Send + Sized {
     fn limit_depth(&mut self, _depth: usize) {}
 
     /// Records the draw that `lane` has just made, with its statistics.
-    fn record(&self, lane: usize, chain: &mut Chain);
+    #[inline]
+    fn record(&self, lane: usize, chain: &mut Chain) {
+        self.state().record(lane, chain);
+    }
 
     /// [`advance`](Self::advance) on one instruction set. Mark it `#[inline(always)]`.
     fn advance_with<V: Vector>(

@@ -15,5 +15,7 @@ pub mod smc;
 pub mod tempering;
 
 pub use error::McmcError;
+pub use hamiltonian::{Hmc, Nuts};
 pub use method::SamplingMethod;
 pub use metric::MetricKind;
+pub use metropolis::{Metropolis, MetropolisHastings, Proposal};

@@ -12,8 +12,10 @@ const LARGEST_CHANGE: f64 = 8.0;
 /// Scales stay within this factor of 1, so that their squares are finite.
 pub(super) const SCALE_RANGE: f64 = 1e100;
 
-/// The acceptance rate of a walk along one coordinate at its best.
-const COORDINATE_ACCEPTANCE: f64 = 0.44;
+/// A walk along one coordinate aims at this acceptance rate, which a step of this many standard
+/// deviations gives. It is well below the half that a slope accepts, so steps grow on a slope.
+const COORDINATE_ACCEPTANCE: f64 = 0.3;
+const COORDINATE_STEP: f64 = 4.0;
 
 /// Tunes a diagonal metric and a step in each lane, from that lane's latest moves alone.
 #[derive(Clone, Debug)]
@@ -127,7 +129,7 @@ impl Coordinates {
     fn new(state: &mut State) -> Self {
         let scales = state.dynamics.metric.scales.clone();
         state.dynamics.metric.scales[1..].fill(Lanes::ZERO);
-        state.step = Lanes::splat(crate::metropolis::WalkKernel::natural_step(1));
+        state.step = Lanes::splat(COORDINATE_STEP);
         Self {
             streaks: vec![Lanes::ZERO; scales.len()],
             scales,

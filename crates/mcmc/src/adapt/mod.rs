@@ -3,9 +3,13 @@
 mod climb;
 mod fisher;
 mod lane_tuner;
+mod round;
+mod standing;
 mod step;
+mod warmup;
 mod window;
 
 pub(crate) use lane_tuner::LaneTuner;
 pub(crate) use step::StepTuner;
+pub(crate) use warmup::{Tuning, Warmup};
 pub(crate) use window::Window;

@@ -39,6 +39,13 @@ impl Window {
         }
     }
 
+    /// Sorts the mixture components of every draw.
+    pub(super) fn sort_labels(&mut self, evaluator: &mut dyn Evaluator) {
+        for (row, position) in self.positions.chunks_mut(self.dimension).enumerate() {
+            evaluator.sort_labels(position, LaneMask::from_fn(|lane| row < self.counts[lane]));
+        }
+    }
+
     /// Evaluates the gradient at every draw, which makes the estimates far more precise.
     pub(crate) fn add_gradients(&mut self, evaluator: &mut dyn Evaluator, weights: &Terms) {
         self.gradients = vec![Lanes::ZERO; self.positions.len()];

@@ -99,7 +99,6 @@ impl Flight {
     pub(super) fn record(&self, state: &State, lane: usize, chain: &mut Chain) {
         let outcome = &state.outcome;
         state.record(lane, chain);
-        chain.record(Statistic::Acceptance, outcome.acceptance[lane]);
         chain.record(Statistic::Divergent, outcome.divergent.contains(lane));
         chain.record(Statistic::HitMaximumDepth, outcome.truncated.contains(lane));
         chain.record(Statistic::Gradients, outcome.evaluations[lane]);

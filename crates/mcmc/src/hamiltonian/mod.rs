@@ -2,9 +2,14 @@
 
 mod fixed_length;
 mod flight;
+mod hmc;
 mod leapfrog;
 mod no_u_turn;
+mod nuts;
+mod settings;
 mod tree;
 
+pub use hmc::Hmc;
 pub(crate) use leapfrog::{Dynamics, Point, copy_lanes, draw_momentum, set_lanes};
 pub(crate) use no_u_turn::NutsKernel;
+pub use nuts::Nuts;

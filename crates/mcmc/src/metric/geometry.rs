@@ -2,6 +2,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::run::Archive;
+
 /// An approximation A·Aᵀ of a covariance, where A = diag(`scales`)·C.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Geometry {
@@ -30,6 +32,33 @@ impl Geometry {
             scales,
             correlation,
         }
+    }
+
+    /// Saves or restores a geometry of the same dimension.
+    pub(crate) fn exchange(&mut self, archive: &mut Archive) {
+        let order = self.scales.len();
+        archive.numbers(&mut self.scales);
+        let (mut dense, mut matrix, mut stretches) = match self.correlation.clone() {
+            Correlation::None => (false, DMatrix::zeros(order, 0), Vec::new()),
+            Correlation::Dense(factor) => (true, factor, Vec::new()),
+            Correlation::LowRank {
+                directions,
+                stretches,
+            } => (false, directions, stretches),
+        };
+        archive.flag(&mut dense);
+        let columns = archive.length(matrix.ncols(), size_of::<f64>() * order);
+        matrix.resize_horizontally_mut(columns, 0.0);
+        stretches.resize(columns, 1.0);
+        archive.numbers(matrix.iter_mut().chain(&mut stretches));
+        self.correlation = match columns {
+            0 => Correlation::None,
+            _ if dense && columns == order => Correlation::Dense(matrix),
+            _ => Correlation::LowRank {
+                directions: matrix,
+                stretches,
+            },
+        };
     }
 
     /// The matrix C, written out.

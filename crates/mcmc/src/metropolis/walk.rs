@@ -1,7 +1,6 @@
 //! The random-walk Metropolis transition (Metropolis and others 1953), with normal increments.
 
 use credible_core::{Evaluator, LaneMask, Lanes, Stream};
-use credible_draws::{Chain, Statistic};
 use credible_math::Vector;
 use rand::RngExt;
 
@@ -14,7 +13,6 @@ pub(crate) struct WalkKernel {
     state: State,
     proposal: Point,
     noise: Vec<Lanes>,
-    accepted: LaneMask,
 }
 
 impl WalkKernel {
@@ -24,7 +22,6 @@ impl WalkKernel {
         Self {
             proposal: state.point.clone(),
             noise: vec![Lanes::ZERO; dimension],
-            accepted: LaneMask::NONE,
             state,
         }
     }
@@ -55,8 +52,8 @@ impl WalkKernel {
         let ratio = (proposed - current + log_correction).min(0.0).exp();
         let usable = proposed.abs().less_than(f64::INFINITY).mask() & ratio.at_least(0.0).mask();
         let probability = V::blend(usable, ratio, V::from(0.0));
-        self.accepted = active & V::load(&uniform).less_than(probability).mask();
-        state.point.copy_lanes::<V>(&self.proposal, self.accepted);
+        let accepted = active & V::load(&uniform).less_than(probability).mask();
+        state.point.copy_lanes::<V>(&self.proposal, accepted);
         state.outcome.acceptance = probability.store();
         state.outcome.evaluations = Lanes::ONE;
     }
@@ -81,11 +78,6 @@ impl Kernel for WalkKernel {
     /// Falls from 0.44 in one dimension towards 0.234.
     fn natural_acceptance(dimension: usize) -> f64 {
         0.234 + 0.206 / dimension.max(1) as f64
-    }
-
-    fn record(&self, lane: usize, chain: &mut Chain) {
-        self.state.record(lane, chain);
-        chain.record(Statistic::Acceptance, self.accepted.contains(lane));
     }
 
     #[inline(always)]

@@ -5,8 +5,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::Duration;
 
-use credible_core::{LANES, Observer, Stream, Unobserved, streams};
+use credible_core::{Checkpoints, LANES, Observer, Stream, Unobserved, streams};
 
+use super::Archive;
 use crate::McmcError;
 use crate::error::require;
 
@@ -28,6 +29,7 @@ pub(crate) struct RunSettings {
     pub(crate) target_ess: Option<f64>,
     pub(crate) time_budget: Option<Duration>,
     pub(crate) observer: SharedObserver,
+    pub(crate) checkpoints: Option<Shared<dyn Checkpoints>>,
 }
 
 impl Default for RunSettings {
@@ -42,6 +44,7 @@ impl Default for RunSettings {
             target_ess: None,
             time_budget: None,
             observer: SharedObserver::default(),
+            checkpoints: None,
         }
     }
 }
@@ -50,6 +53,23 @@ impl RunSettings {
     /// Each chain's own stream.
     pub(crate) fn streams(&self) -> impl Iterator<Item = Stream> + use<> {
         streams(self.seed).skip(self.first_chain).take(self.chains)
+    }
+
+    /// The settings that shape the draws, which a resumed run must share.
+    pub(super) fn exchange(&self, archive: &mut Archive) {
+        let counts = [
+            ("`seed`", Some(self.seed)),
+            ("`chains`", Some(self.chains as u64)),
+            ("`first_chain`", Some(self.first_chain as u64)),
+            ("`draws`", self.draws.map(|count| count as u64)),
+            ("`warmup`", self.warmup.map(|count| count as u64)),
+            ("`thinning`", self.thinning.map(|count| count as u64)),
+        ];
+        let settings = counts.map(|(name, count)| (name, count.map(|count| count.to_string())));
+        let target = ("`target_ess`", self.target_ess.map(|size| size.to_string()));
+        for (name, value) in settings.into_iter().chain([target]) {
+            archive.unchanged(name, value.as_deref().unwrap_or("the default"));
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<(), McmcError> {
@@ -72,9 +92,11 @@ impl RunSettings {
     }
 }
 
-/// An observer that settings can clone and print.
-#[derive(Clone)]
-pub(crate) struct SharedObserver(pub(crate) Arc<dyn Observer>);
+/// A user's object that settings can clone and print.
+pub(crate) struct Shared<T: ?Sized>(pub(crate) Arc<T>);
+
+/// An observer in a sampler's settings.
+pub(crate) type SharedObserver = Shared<dyn Observer>;
 
 impl Default for SharedObserver {
     fn default() -> Self {
@@ -82,17 +104,23 @@ impl Default for SharedObserver {
     }
 }
 
-impl Deref for SharedObserver {
-    type Target = dyn Observer;
-
-    fn deref(&self) -> &Self::Target {
-        &*self.0
+impl<T: ?Sized> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
     }
 }
 
-impl fmt::Debug for SharedObserver {
+impl<T: ?Sized> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Shared<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Observer")
+        formatter.write_str("..")
     }
 }
 
@@ -157,10 +185,25 @@ macro_rules! run_setters {
         /// Reports progress to `observer`, which can also cancel the run. A cancelled run returns
         /// the draws so far, marked as incomplete.
         pub fn observer(mut self, observer: std::sync::Arc<dyn credible_core::Observer>) -> Self {
-            self.run.observer = $crate::run::SharedObserver(observer);
+            self.run.observer = $crate::run::Shared(observer);
             self
         }
     };
 }
 
-pub(crate) use run_setters;
+/// The setter of checkpoints, for a sampler whose groups can be saved.
+macro_rules! checkpoint_setter {
+    () => {
+        /// Saves the run to `store` as it goes, and resumes it from there if it holds a state. A
+        /// resumed run gives the same draws as one that was never interrupted.
+        pub fn checkpoints(
+            mut self,
+            store: std::sync::Arc<dyn credible_core::Checkpoints>,
+        ) -> Self {
+            self.run.checkpoints = Some($crate::run::Shared(store));
+            self
+        }
+    };
+}
+
+pub(crate) use {checkpoint_setter, run_setters};

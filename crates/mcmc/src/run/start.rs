@@ -40,6 +40,16 @@ impl TargetSettings {
         }
     }
 
+    /// The starts in a few words that differ when they do.
+    pub(super) fn describe_starts(&self) -> String {
+        if self.starts.is_empty() {
+            return "the default".into();
+        }
+        let coordinates = self.starts.iter().flatten();
+        let mix = |sum: u64, x: &f64| sum.rotate_left(7).wrapping_add(x.to_bits());
+        format!("of checksum {:x}", coordinates.fold(0, mix))
+    }
+
     /// Starts for the chains from number `first_chain` on, one for each stream.
     pub(crate) fn find_starts(
         &self,
