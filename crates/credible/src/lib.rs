@@ -41,6 +41,7 @@ pub use predict::{PredictiveCheck, PredictiveDensity};
 pub mod prelude {
     pub use credible_core::{LogDensity, Target, check_gradient};
     pub use credible_draws::Draws;
+    pub use credible_mcmc::{Hmc, MetricKind, Metropolis, MetropolisHastings, Nuts};
     pub use credible_models::prelude::*;
     pub use credible_models::ready_made::*;
     pub use credible_table::{Csv, Table};
