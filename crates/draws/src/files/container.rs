@@ -27,7 +27,7 @@ pub struct ModelStamp {
 }
 
 impl ModelStamp {
-    /// A hash of the model and its data, and its log densities at some fixed positions.
+    /// A hash of the model's names and observations, and its log densities at some points.
     pub fn new(fingerprint: u64, probes: impl IntoIterator<Item = f64>) -> Self {
         let finite = |probe: f64| probe.is_finite().then_some(probe);
         Self {
@@ -37,17 +37,16 @@ impl ModelStamp {
         }
     }
 
-    /// Whether both stamps are of one model. Fingerprints decide within a release. Another release
-    /// may record the same model differently, so there it is enough that the probes agree.
+    /// Whether both stamps are of one model. The probes may differ by rounding, as they do from
+    /// one processor or release to the next.
     pub fn matches(&self, other: &Self) -> bool {
         let agree = |pair: (&Option<f64>, &Option<f64>)| match pair {
-            (Some(a), Some(b)) => (a - b).abs() <= 1e-10 * a.abs().max(1.0),
+            (Some(a), Some(b)) => (a - b).abs() <= 1e-9 * a.abs().max(1.0),
             (a, b) => a == b,
         };
-        let probes_agree = self.probes.len() == other.probes.len()
-            && self.probes.iter().any(Option::is_some)
-            && self.probes.iter().zip(&other.probes).all(agree);
-        self.fingerprint == other.fingerprint || (self.release != other.release && probes_agree)
+        self.fingerprint == other.fingerprint
+            && self.probes.len() == other.probes.len()
+            && self.probes.iter().zip(&other.probes).all(agree)
     }
 }
 
@@ -170,14 +169,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn probes_stand_in_for_the_fingerprint_only_across_releases() {
+    fn stamps_match_across_releases_and_rounding_only() {
         let now = ModelStamp::new(1, [-3.5, f64::NAN]);
         let earlier = |fingerprint, probe| ModelStamp {
             release: "0.0.1".into(),
             ..ModelStamp::new(fingerprint, [probe, f64::NAN])
         };
-        assert!(now.matches(&earlier(2, -3.5 + 1e-14)));
-        assert!(!now.matches(&earlier(2, -3.5001)));
-        assert!(!now.matches(&ModelStamp::new(2, [-3.5, f64::NAN])));
+        assert!(now.matches(&earlier(1, -3.5 + 1e-14)));
+        assert!(!now.matches(&earlier(1, -3.5001)));
+        assert!(!now.matches(&earlier(2, -3.5)));
     }
 }
