@@ -24,6 +24,14 @@ pub enum Error {
     /// A table cannot be read or used.
     #[error(transparent)]
     Table(#[from] credible_table::TableError),
+    /// A file of draws cannot be written or read.
+    #[cfg(feature = "files")]
+    #[error(transparent)]
+    File(#[from] credible_draws::files::FileError),
+    /// A plot or report cannot be made or saved.
+    #[cfg(feature = "plots")]
+    #[error(transparent)]
+    Report(#[from] credible_report::ReportError),
     /// Draws were paired with a model that they do not come from.
     #[error("the draws are not of this model: {reason}")]
     ForeignDraws {

@@ -20,6 +20,12 @@
 mod error;
 mod fit;
 mod predict;
+#[cfg(feature = "progress")]
+mod progress;
+#[cfg(feature = "plots")]
+mod report;
+#[cfg(feature = "files")]
+mod saved;
 
 pub use credible_approx as approx;
 pub use credible_core as target;
@@ -29,6 +35,8 @@ pub use credible_draws as draws;
 pub use credible_math::SimdLevel;
 pub use credible_mcmc as mcmc;
 pub use credible_models as models;
+#[cfg(feature = "plots")]
+pub use credible_report as plots;
 pub use credible_table as table;
 pub use nalgebra;
 pub use rand;
@@ -36,6 +44,8 @@ pub use rand;
 pub use error::Error;
 pub use fit::{Fit, Sample};
 pub use predict::{PredictiveCheck, PredictiveDensity};
+#[cfg(feature = "progress")]
+pub use progress::ProgressBar;
 
 /// All that most programs need: `use credible::prelude::*;`.
 pub mod prelude {
@@ -44,8 +54,12 @@ pub mod prelude {
     pub use credible_mcmc::{Hmc, MetricKind, Metropolis, MetropolisHastings, Nuts};
     pub use credible_models::prelude::*;
     pub use credible_models::ready_made::*;
+    #[cfg(feature = "plots")]
+    pub use credible_report::{Plot, Report, Tone};
     pub use credible_table::{Csv, Table};
     pub use nalgebra::{DMatrix, DVector};
 
+    #[cfg(feature = "progress")]
+    pub use crate::ProgressBar;
     pub use crate::{Fit, Sample};
 }

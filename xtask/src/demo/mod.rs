@@ -1,6 +1,7 @@
 //! The demos. Each is a short program that uses only the facade.
 
 mod mixture;
+mod output;
 
 use crate::Outcome;
 

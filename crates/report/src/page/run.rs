@@ -21,7 +21,7 @@ impl Report {
     pub fn draws(self, name: &str, draws: &Draws) -> Self {
         let summary = draws.summary();
         let (mut report, charted) = (
-            self.estimates_of(name, &summary),
+            self.estimates_of(name, draws, &summary),
             worth_a_chart(draws, &summary),
         );
         if draws.is_empty() || charted.is_empty() {
@@ -59,25 +59,26 @@ impl Report {
 
     /// Adds a run's verdict and table of estimates, with no plots.
     pub fn estimates(self, name: &str, draws: &Draws) -> Self {
-        self.estimates_of(name, &draws.summary())
+        self.estimates_of(name, draws, &draws.summary())
     }
 
-    fn estimates_of(self, name: &str, summary: &Summary) -> Self {
+    fn estimates_of(self, name: &str, draws: &Draws, summary: &Summary) -> Self {
+        let heading = format!("{}: {} draws", draws.method(), draws.len());
         let verdict = summary.verdict();
         let tone = match (verdict.passed(), verdict.is_clean()) {
             (false, _) => Tone::Bad,
             (true, false) => Tone::Caution,
             (true, true) => Tone::Good,
         };
-        let header = Marginal::COLUMNS.map(String::from).to_vec();
-        let rows = summary.rows().iter().take(MOST_ROWS).map(Marginal::cells);
+        let header = COLUMNS.map(String::from).to_vec();
+        let rows = summary.rows().iter().take(MOST_ROWS).map(cells);
         let omission = match summary.rows().len() {
             ..=MOST_ROWS => String::new(),
             count => format!(" The table has the first {MOST_ROWS} of {count} values."),
         };
         self.verdict(tone, &named(name, &verdict.headline()), verdict.findings())
             .section(named(name, "Estimates"))
-            .text(format!("{}.{omission}", summary.heading()))
+            .text(format!("{heading}.{omission}"))
             .table([header].into_iter().chain(rows))
     }
 }
@@ -112,4 +113,25 @@ fn worth_a_chart<'a>(draws: &'a Draws, summary: &Summary) -> Vec<Value<'a>> {
         .into_iter()
         .map(|element| Value::at(draws, element))
         .collect()
+}
+
+const COLUMNS: [&str; 10] = [
+    "", "mean", "sd", "5%", "50%", "95%", "MCSE", "bulk ESS", "tail ESS", "R-hat",
+];
+
+fn cells(row: &Marginal) -> Vec<String> {
+    let estimates = [row.mean, row.sd, row.lower, row.median, row.upper];
+    let mut cells = vec![row.name.clone()];
+    cells.extend(estimates.map(|value| credible_draws::text::rounded(value, row.sd / 3.0)));
+    let diagnostics = [
+        (row.mcse, 4),
+        (row.ess_bulk, 0),
+        (row.ess_tail, 0),
+        (row.r_hat, 3),
+    ];
+    cells.extend(
+        diagnostics
+            .map(|(value, digits)| value.map_or("-".into(), |value| format!("{value:.digits$}"))),
+    );
+    cells
 }
