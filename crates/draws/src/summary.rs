@@ -61,6 +61,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The method and the number of draws, in one line.
+    pub fn heading(&self) -> &str {
+        &self.heading
+    }
+
     /// One row for each element, in the order of the layout.
     pub fn rows(&self) -> &[Marginal] {
         &self.rows
@@ -206,7 +211,13 @@ fn describe(values: &[f64], examiner: &Examiner) -> (Marginal, Convergence) {
 }
 
 impl Marginal {
-    fn cells(&self) -> Vec<String> {
+    /// The headings of [`cells`](Self::cells).
+    pub const COLUMNS: [&str; 10] = [
+        "", "mean", "sd", "5%", "50%", "95%", "MCSE", "bulk ESS", "tail ESS", "R-hat",
+    ];
+
+    /// The row as the summary prints it, rounded to suit its spread.
+    pub fn cells(&self) -> Vec<String> {
         // Heavy tails inflate the sd, which would round the quantiles away.
         let spread = self.sd.min(self.upper - self.lower) / 3.0;
         let estimates = [self.mean, self.sd, self.lower, self.median, self.upper];
@@ -227,10 +238,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         const LONGEST_VARIABLE: usize = 24;
         const ROWS_AT_EACH_END: usize = 5;
-        const HEADER: [&str; 10] = [
-            "", "mean", "sd", "5%", "50%", "95%", "MCSE", "bulk ESS", "tail ESS", "R-hat",
-        ];
-        let mut table = vec![HEADER.map(String::from).to_vec()];
+        let mut table = vec![Marginal::COLUMNS.map(String::from).to_vec()];
         for rows in self.shown.iter().map(|range| &self.rows[range.clone()]) {
             if rows.len() <= LONGEST_VARIABLE || formatter.alternate() {
                 table.extend(rows.iter().map(Marginal::cells));
