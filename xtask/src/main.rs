@@ -1,5 +1,6 @@
 //! Demos, benchmarks and long checks: `cargo xtask --help`.
 
+mod bench;
 mod demo;
 
 use std::process::ExitCode;
@@ -13,6 +14,8 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Time credible, alone or beside the best other tools
+    Bench(bench::Options),
     /// Run a demo; with no name, compare Poisson mixtures on the London Times death notices
     Demo {
         #[command(subcommand)]
@@ -22,6 +25,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Bench(options) => bench::run(&options),
         Command::Demo { demo } => demo::run(demo),
     };
     match outcome {

@@ -1,0 +1,21 @@
+"""How the benchmark talks to a Python peer: a line of JSON in, a line of JSON out."""
+
+import json
+import sys
+import time
+from contextlib import redirect_stdout
+
+
+def serve(answer):
+    """Calls `answer` with the fields of each request, and prints what it returns."""
+    for line in sys.stdin:
+        with redirect_stdout(sys.stderr):
+            reply = answer(**json.loads(line))
+        print(json.dumps(reply), flush=True)
+
+
+def timed(work):
+    """What `work` returns, and the seconds that it took."""
+    start = time.perf_counter()
+    result = work()
+    return result, time.perf_counter() - start
