@@ -1,5 +1,4 @@
-//! Metropolis-Hastings, Gibbs, HMC, NUTS, tempering and SMC, with chains in SIMD lanes.
-
+#![doc = include_str!("../README.md")]
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod adapt;

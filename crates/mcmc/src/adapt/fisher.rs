@@ -64,13 +64,15 @@ impl Spread {
         for mut gradient in self.gradients.iter_mut().flat_map(|g| g.column_iter_mut()) {
             gradient.component_mul_assign(&factors);
         }
+        let (correlation, rest) = self.correlation(kind).unwrap_or((Correlation::None, 1.0));
         Some(Geometry {
-            scales,
-            correlation: self.correlation(kind).unwrap_or(Correlation::None),
+            scales: scales.iter().map(|scale| scale * rest).collect(),
+            correlation,
         })
     }
 
-    fn correlation(&self, kind: MetricKind) -> Option<Correlation> {
+    /// The correlation, if any is worth having, and a factor for all the scales.
+    fn correlation(&self, kind: MetricKind) -> Option<(Correlation, f64)> {
         let dimension = self.draws.nrows();
         match kind {
             MetricKind::Diagonal => None,
@@ -84,7 +86,7 @@ impl Spread {
             MetricKind::Automatic => {
                 let low_rank = self.low_rank();
                 let crowded = match &low_rank {
-                    Some(Correlation::LowRank { stretches, .. }) => {
+                    Some((Correlation::LowRank { stretches, .. }, _)) => {
                         4 * stretches.len() > 3 * CANDIDATES
                     }
                     _ => self.gradients.is_none(),
@@ -127,7 +129,7 @@ impl Spread {
     }
 
     /// Solves for Σ in the few directions where X and G differ most, found by subspace iteration.
-    fn low_rank(&self) -> Option<Correlation> {
+    fn low_rank(&self) -> Option<(Correlation, f64)> {
         let (draws, gradients) = (&self.draws, self.gradients.as_ref()?);
         let (dimension, count) = draws.shape();
         let rank = CANDIDATES.min(dimension).min(self.moves / 4);
@@ -149,12 +151,24 @@ impl Spread {
             moves: self.moves,
         };
         let (axes, stretches) = principal_axes(&projected.factor()?)?;
+        // A stiff direction shrinks every coordinate's scale, so the others get a common factor.
+        let outside =
+            |all: &DMatrix<f64>, inside: &DMatrix<f64>| all.norm_squared() - inside.norm_squared();
+        let inside = projected.gradients.as_ref()?;
+        let rest = (outside(draws, &projected.draws) / outside(gradients, inside)).powf(0.25);
+        let rest = if rank < dimension && rest.is_normal() {
+            rest
+        } else {
+            1.0
+        };
+        let stretches = stretches / rest;
         let notable = |&k: &usize| stretches[k].max(1.0 / stretches[k]) > NOTABLE_STRETCH;
         let kept: Vec<usize> = (0..rank).filter(notable).collect();
-        (!kept.is_empty()).then(|| Correlation::LowRank {
+        let correlation = Correlation::LowRank {
             directions: basis * axes.select_columns(&kept),
             stretches: kept.iter().map(|&k| stretches[k]).collect(),
-        })
+        };
+        (!kept.is_empty()).then_some((correlation, rest))
     }
 }
 
@@ -179,6 +193,9 @@ fn principal_axes(factor: &DMatrix<f64>) -> Option<(DMatrix<f64>, DVector<f64>)>
 }
 
 /// The triangular matrix with the same A·Aᵀ, whose products take half the time.
-fn triangular(factor: DMatrix<f64>) -> Correlation {
-    Correlation::Dense(factor.transpose().qr().r().transpose())
+fn triangular(factor: DMatrix<f64>) -> (Correlation, f64) {
+    (
+        Correlation::Dense(factor.transpose().qr().r().transpose()),
+        1.0,
+    )
 }

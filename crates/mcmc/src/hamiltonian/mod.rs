@@ -3,6 +3,8 @@
 mod fixed_length;
 mod flight;
 mod hmc;
+#[cfg(test)]
+mod laws;
 mod leapfrog;
 mod no_u_turn;
 mod nuts;

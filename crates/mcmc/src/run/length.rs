@@ -1,7 +1,7 @@
 //! How long the chains should be.
 
 use credible_draws::diagnostics::{self, MINIMUM_CHAIN_LENGTH};
-use credible_draws::{Chain, Finding};
+use credible_draws::{Chain, Finding, Verdict};
 use rayon::prelude::*;
 
 use super::RunSettings;
@@ -21,10 +21,6 @@ const TARGETED_GROWTH: usize = 1024;
 /// The most numbers that a run may store (32 GiB), and may come to by growing (2 GiB).
 const MOST_NUMBERS: f64 = (1_u64 << 32) as f64;
 const MOST_GROWN_NUMBERS: f64 = (1_u64 << 28) as f64;
-
-/// What a run goes on for, so that its verdict is clean.
-const R_HAT_GOAL: f64 = 1.01;
-const ESS_GOAL: f64 = 400.0;
 
 /// A value is examined in full if the screen puts it above this R-hat, or within this factor of
 /// the goal for the ESS.
@@ -78,14 +74,14 @@ impl Lengths {
         if length >= self.longest {
             return None;
         }
-        let goal = self.target_ess.unwrap_or(ESS_GOAL);
+        let goal = self.target_ess.unwrap_or(Verdict::ESS_WARNING);
         let factor = if length < MINIMUM_CHAIN_LENGTH || goal.is_infinite() {
             2.0
         } else {
             let worst = self.worst(chains);
             let mut shortfall = goal / worst.effective_size;
             if self.target_ess.is_none() {
-                shortfall = shortfall.max((worst.r_hat - 1.0) / (R_HAT_GOAL - 1.0));
+                shortfall = shortfall.max((worst.r_hat - 1.0) / (Verdict::R_HAT_WARNING - 1.0));
             }
             let hopeless =
                 worst.r_hat > HOPELESS_R_HAT && length >= 4 * self.first.max(SHORTEST_DEFAULT);
@@ -145,7 +141,7 @@ fn suspects(chains: &[Chain]) -> Vec<usize> {
     const MOST_SUSPECTS: usize = 32;
     let scores = screen(chains).into_iter().map(|rough| {
         let disagreement = (rough.r_hat - 1.0) / (SUSPECT_R_HAT - 1.0);
-        disagreement.max(SUSPECT_ESS_FACTOR * ESS_GOAL / rough.effective_size)
+        disagreement.max(SUSPECT_ESS_FACTOR * Verdict::ESS_WARNING / rough.effective_size)
     });
     let mut scored: Vec<(usize, f64)> = scores.enumerate().filter(|&(_, s)| s > 1.0).collect();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
