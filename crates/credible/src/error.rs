@@ -21,6 +21,20 @@ pub enum Error {
     /// Draws lack what was asked of them.
     #[error(transparent)]
     Draws(#[from] credible_draws::DrawsError),
+    /// An optimiser or an approximation has no answer.
+    #[error(transparent)]
+    Approx(#[from] credible_approx::ApproxError),
+    /// A criterion cannot be computed, or models cannot be compared.
+    #[error(transparent)]
+    Criteria(#[from] credible_criteria::CriteriaError),
+    /// A fit of cross-validation failed its diagnostics.
+    #[error("the fit without fold {fold} cannot be trusted. {finding}")]
+    UntrustedRefit {
+        /// The fold, counted from zero.
+        fold: usize,
+        /// What was wrong.
+        finding: credible_draws::Finding,
+    },
     /// A table cannot be read or used.
     #[error(transparent)]
     Table(#[from] credible_table::TableError),

@@ -17,6 +17,7 @@
 //! The [`prelude`] holds all that most programs need. Each module below is a crate that can also
 //! be used alone.
 
+pub mod criteria;
 mod error;
 mod fit;
 mod predict;
@@ -29,7 +30,6 @@ mod saved;
 
 pub use credible_approx as approx;
 pub use credible_core as target;
-pub use credible_criteria as criteria;
 pub use credible_distributions as distributions;
 pub use credible_draws as draws;
 pub use credible_math::SimdLevel;
@@ -41,6 +41,7 @@ pub use credible_table as table;
 pub use nalgebra;
 pub use rand;
 
+pub use criteria::compare;
 pub use error::Error;
 pub use fit::{Fit, Sample};
 pub use predict::{PredictiveCheck, PredictiveDensity};
@@ -61,5 +62,6 @@ pub mod prelude {
 
     #[cfg(feature = "progress")]
     pub use crate::ProgressBar;
+    pub use crate::criteria::{Assess, Comparison, Criteria, Folds, compare};
     pub use crate::{Fit, Sample};
 }
