@@ -2,6 +2,7 @@
 
 mod bench;
 mod demo;
+mod posteriordb;
 
 use std::process::ExitCode;
 
@@ -21,12 +22,15 @@ enum Command {
         #[command(subcommand)]
         demo: Option<demo::Demo>,
     },
+    /// Fit posteriordb's posteriors at default settings, and compare with its reference draws
+    Posteriordb(posteriordb::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Bench(options) => bench::run(&options),
         Command::Demo { demo } => demo::run(demo),
+        Command::Posteriordb(options) => posteriordb::run(&options),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
