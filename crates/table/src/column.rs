@@ -12,7 +12,12 @@ use crate::texts::Texts;
 use crate::{Factor, TableError};
 
 /// From here on, `f64` cannot tell every whole number from the next.
-pub(crate) const EXACT_INTEGERS: f64 = (1_u64 << 53) as f64;
+const EXACT_INTEGERS: f64 = (1_u64 << 53) as f64;
+
+/// Whether all are numbers, and none is so large that it could stand for two identifiers.
+pub(crate) fn are_exact(values: &[f64]) -> bool {
+    values.iter().all(|value| value.abs() < EXACT_INTEGERS)
+}
 
 /// What most of a column's cells hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -133,8 +138,11 @@ impl Column {
 
     /// Drops the texts of plain numbers, but not of identifiers too long for an `f64`.
     pub(crate) fn without_needless_texts(mut self) -> Self {
-        let exact = self.values.iter().all(|value| value.abs() < EXACT_INTEGERS);
-        if self.kind == Kind::Numeric && exact && self.ambiguity.is_none() {
+        if self.texts.is_some()
+            && self.kind == Kind::Numeric
+            && self.ambiguity.is_none()
+            && are_exact(&self.values)
+        {
             self.texts = None;
         }
         self

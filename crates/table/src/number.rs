@@ -25,7 +25,50 @@ pub(crate) enum Reading {
 }
 
 impl Reading {
+    #[inline]
     pub(crate) fn of(cell: &str) -> Self {
+        Self::of_short_decimal(cell).unwrap_or_else(|| Self::of_any(cell))
+    }
+
+    /// The commonest cells, such as `-12.5`. Up to 15 digits and a power of ten are both exact, so
+    /// their quotient is correctly rounded.
+    #[inline]
+    fn of_short_decimal(cell: &str) -> Option<Self> {
+        const POWERS: [f64; 15] = [
+            1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14,
+        ];
+        let is_negative = cell.starts_with('-');
+        let text = &cell.as_bytes()[usize::from(is_negative)..];
+        if text.len() > POWERS.len() || !text.last()?.is_ascii_digit() {
+            return None;
+        }
+        let (mut digits, mut point) = (0_i64, None);
+        for (place, &byte) in text.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
+                b'.' if point.is_none() => point = Some(place),
+                _ => return None,
+            }
+        }
+        let whole = digits as f64 * (1.0 - 2.0 * f64::from(is_negative));
+        Some(match point.map(|point| (point, text.len() - 1 - point)) {
+            None => Self::Unmarked(whole),
+            Some((1..=3, 3)) if text[0] != b'0' => Self::Either {
+                point: whole / 1e3,
+                comma: whole,
+            },
+            Some((_, decimals)) => Self::Only(DecimalMark::Point, whole / POWERS[decimals]),
+        })
+    }
+
+    fn of_any(cell: &str) -> Self {
+        if cell.starts_with(|first: char| first.is_ascii_alphabetic()) {
+            return if is_missing(cell) {
+                Self::Missing
+            } else {
+                Self::Text
+            };
+        }
         match cell.parse::<f64>() {
             Ok(value) if value.is_finite() && !cell.contains('.') => Self::Unmarked(value),
             Ok(value) if value.is_finite() && !may_group_thousands(cell) => {
@@ -73,7 +116,11 @@ pub(crate) fn is_missing(cell: &str) -> bool {
         "", "NA", "N/A", "NaN", "<NA>", "NULL", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!",
         "#NAME?", "#NUM!", "#NULL!",
     ];
-    SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell))
+    let may_be_sign = cell
+        .bytes()
+        .next()
+        .is_none_or(|first| b"Nn<\\#".contains(&first));
+    may_be_sign && SIGNS.iter().any(|sign| sign.eq_ignore_ascii_case(cell))
 }
 
 /// The `kg` of `5 kg` or the `%` of `12%`.
@@ -135,4 +182,26 @@ fn well_grouped(whole: &str, separator: char) -> bool {
         && !first.starts_with('0')
         && lengths.next() == Some(3)
         && lengths.all(|length| length == 3 || (length == 2 && separator == ','))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_reads_what_the_long_way_does() {
+        let cells = (0..20_000_u64).map(|index| {
+            let digits = index.wrapping_mul(0x9e37_79b9_7f4a_7c15) % 10_u64.pow(index as u32 % 15);
+            let mut cell = format!("{digits:0width$}", width = index as usize % 4);
+            cell.insert(index as usize % 17 % (cell.len() + 1), '.');
+            if index % 7 < 3 {
+                format!("-{cell}")
+            } else {
+                cell
+            }
+        });
+        for cell in cells.chain(["", "-", ".", "-0", "007", "1.2.3"].map(String::from)) {
+            assert_eq!(Reading::of(&cell), Reading::of_any(&cell), "{cell}");
+        }
+    }
 }

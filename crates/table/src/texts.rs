@@ -13,6 +13,12 @@ impl Texts {
         self.ends.push(self.joined.len());
     }
 
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.ends
+            .extend(other.ends.iter().map(|end| self.joined.len() + end));
+        self.joined.push_str(&other.joined);
+    }
+
     pub(crate) fn truncate(&mut self, length: usize) {
         self.ends.truncate(length);
         self.joined.truncate(self.ends.last().copied().unwrap_or(0));

@@ -23,6 +23,8 @@ pub(super) struct Layout {
     pub separator: u8,
     /// One for each column; empty where the file gives none.
     pub names: Vec<String>,
+    /// For each column, whether its first rows are all numbers with no decimal comma.
+    pub plain: Vec<bool>,
     /// How many cells a row needs to reach the last numeric column.
     pub least_cells: usize,
     /// The first row that can hold data.
@@ -99,7 +101,7 @@ impl Sample {
             Some(Header::Row(row)) => row,
             _ => 0,
         };
-        let mut records = Records::new(text, separator);
+        let mut records = Records::new(text, separator, 0);
         let (mut rows, mut bytes, mut open_quote) = (Vec::new(), 0, None);
         while rows.len() < SAMPLE_ROWS && (bytes < SAMPLE_BYTES || rows.len() < 20) {
             match records.advance() {
@@ -280,7 +282,9 @@ impl Sample {
             .iter()
             .take(names.len())
             .rposition(|&numeric| numeric);
+        let is_plain = |column| self.data().iter().all(|row| row.is_plain_number(column));
         Ok(Layout {
+            plain: (0..names.len()).map(is_plain).collect(),
             separator: self.separator,
             least_cells: last_numeric.map_or(0, |last| last + 1),
             first_row: first.number + usize::from(self.header.is_some()),

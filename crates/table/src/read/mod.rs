@@ -1,6 +1,7 @@
 //! From the bytes of a file to a table: decode, find the layout, gather the rows, type the columns.
 
 mod body;
+mod cells;
 mod decode;
 mod layout;
 mod records;
@@ -12,8 +13,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{DecimalMark, Table, TableError, names};
-use body::Body;
+use rayon::prelude::*;
+
+use crate::{DecimalMark, Note, Table, TableError, names};
+use body::Gather;
 use layout::Layout;
 
 const MAX_BYTES: u64 = 4 << 30;
@@ -131,11 +134,7 @@ impl Csv {
         }
         let text = decode::decode(contents.as_ref(), self.encoding.as_deref())?;
         let layout = Layout::find(&text, self)?;
-        let body = Body::read(&text, &layout, self.drop_incomplete_rows)?;
-        drop(text);
-        drop(contents);
-
-        let mut table = typing::table(body, &layout, self);
+        let mut table = self.table(&text, &layout)?;
         if !self.columns.is_empty() {
             let mut wanted = vec![false; table.columns.len()];
             for name in &self.columns {
@@ -148,5 +147,48 @@ impl Csv {
             table = table.complete_in(&table.columns.iter().collect::<Vec<_>>());
         }
         Ok(table)
+    }
+
+    /// All columns, without a total, and with notes of the rows that were left out.
+    fn table(&self, text: &str, layout: &Layout) -> Result<Table, TableError> {
+        let (mut table, last_start) = self.all_rows(text, layout)?;
+        let last_row = table.rows[table.row_count() - 1];
+        let has_total = summary_row::is_total(&table)?;
+        if has_total {
+            // It has had a say in the types of the columns, so they are made anew.
+            (table, _) = self.all_rows(&text[..last_start], layout)?;
+        }
+        let gaps = table.rows.windows(2).flat_map(|pair| pair[0] + 1..pair[1]);
+        let gaps: Vec<usize> = gaps.collect();
+        let notes = [
+            (!layout.titles.is_empty()).then(|| Note::Titles(layout.titles.clone())),
+            (!gaps.is_empty()).then_some(Note::EmptyRows(gaps)),
+            has_total.then_some(Note::Total(last_row)),
+        ];
+        table.notes.extend(notes.into_iter().flatten());
+        Ok(table)
+    }
+
+    /// A table of at least one row, and where in `text` its last row starts.
+    fn all_rows(&self, text: &str, layout: &Layout) -> Result<(Table, usize), TableError> {
+        let mut gather = Gather {
+            layout,
+            keep_texts: layout.plain.iter().map(|plain| !plain).collect(),
+            allow_short: self.drop_incomplete_rows,
+        };
+        let mut body = gather.body(text)?;
+        let marks = typing::marks(&body, layout, self);
+        let columns = body.columns.par_iter().zip(&marks);
+        let needed =
+            columns.map(|(cells, &mark)| cells.texts.is_some() || typing::needs_texts(cells, mark));
+        let needed: Vec<bool> = needed.collect();
+        if needed != gather.keep_texts {
+            // A column was less plain than its first rows.
+            drop(body);
+            gather.keep_texts = needed;
+            body = gather.body(text)?;
+        }
+        let last_start = body.last_start;
+        Ok((typing::table(body, &marks, layout, self), last_start))
     }
 }

@@ -42,6 +42,12 @@ impl Row {
         self.contents.iter().all(|&own| own == Content::Word)
     }
 
+    pub(super) fn is_plain_number(&self, column: usize) -> bool {
+        self.cells
+            .get(column)
+            .is_some_and(|cell| cell.parse().is_ok_and(f64::is_finite))
+    }
+
     pub(super) fn is_comment(&self) -> bool {
         self.cells[0].starts_with('#') && self.cells[0].len() > 1
     }

@@ -3,7 +3,7 @@
 use crate::names::fold;
 use crate::number::Reading;
 use crate::texts::Texts;
-use crate::{DecimalMark, TableError};
+use crate::{Column, Table, TableError};
 
 const LABELS: [&str; 17] = [
     "total",
@@ -32,28 +32,27 @@ const CONVINCING_TERMS: usize = 10;
 ///
 /// # Errors
 /// If it does only one of the two.
-pub(super) fn is_total(columns: &[Texts], row: usize) -> Result<bool, TableError> {
-    let last_cells = || {
+pub(super) fn is_total(table: &Table) -> Result<bool, TableError> {
+    let (columns, last) = (table.columns(), table.row_count() - 1);
+    let numeric = || {
         columns
             .iter()
-            .filter_map(|column| column.iter().next_back())
+            .filter(|column| column.values[last].is_finite())
     };
-    let has_words = last_cells().any(|cell| Reading::of(cell) == Reading::Text);
-    let has_numbers = last_cells().any(|cell| Reading::of(cell).is_number());
-    let numeric = columns.iter().filter(|column| {
-        let last = column.iter().next_back();
-        last.is_some_and(|cell| Reading::of(cell).is_number())
-    });
-    let mut terms = numeric.map(terms_of_sum);
-    if has_numbers && columns.iter().any(ends_with_label) {
-        let adds_up = terms.any(|terms| terms > 0);
-        return adds_up
-            .then_some(true)
-            .ok_or(TableError::SummaryRow { row });
+    let mut terms = numeric().map(|column| terms_of_sum(&column.values));
+    let texts = || columns.iter().filter_map(|column| column.texts.as_ref());
+    let suspect = TableError::SummaryRow {
+        row: table.rows[last],
+    };
+    if numeric().next().is_none() {
+        return Ok(false);
     }
-    let stands_out = || columns.iter().any(ends_large);
-    if !has_words && stands_out() && terms.all(|terms| terms >= CONVINCING_TERMS) {
-        return Err(TableError::SummaryRow { row });
+    if texts().any(ends_with_label) {
+        return terms.any(|terms| terms > 0).then_some(true).ok_or(suspect);
+    }
+    let has_words = texts().any(|texts| Reading::of(texts.get(last)) == Reading::Text);
+    if !has_words && terms.all(|terms| terms >= CONVINCING_TERMS) && numeric().any(ends_highest) {
+        return Err(suspect);
     }
     Ok(false)
 }
@@ -66,40 +65,20 @@ fn ends_with_label(column: &Texts) -> bool {
     })
 }
 
-/// A quick look at the cells just above the last, which spares most files the adding up.
-fn ends_large(column: &Texts) -> bool {
-    [DecimalMark::Point, DecimalMark::Comma]
-        .into_iter()
-        .any(|mark| {
-            let mut values = column
-                .iter()
-                .rev()
-                .map(|cell| Reading::of(cell).value(mark));
-            let last = values.next().unwrap_or(f64::NAN);
-            last > values
-                .take(1000)
-                .filter(|value| value.is_finite())
-                .sum::<f64>()
-                .max(0.0)
-                * 0.999
-        })
+/// Small numbers of both signs add up to the last one by chance, but it does not then stand out.
+fn ends_highest(column: &Column) -> bool {
+    let mut values = column.values.iter().rev();
+    values
+        .next()
+        .is_some_and(|last| !values.any(|value| value >= last))
 }
 
-/// How many numbers other than zero add up to the last cell, or 0 if they do not.
-fn terms_of_sum(column: &Texts) -> usize {
-    let under = |mark| {
-        let mut values = column
-            .iter()
-            .rev()
-            .map(|cell| Reading::of(cell).value(mark));
-        let total = values.next().filter(|total| total.abs() > 0.0)?;
-        let (mut sum, mut terms) = (0.0, 0);
-        for value in values.filter(|value| value.abs() > 0.0) {
-            sum += value;
-            terms += 1;
-        }
-        ((sum - total).abs() <= 1e-9 * total.abs()).then_some(terms)
+/// How many numbers other than zero add up to the last, or 0 if they do not.
+fn terms_of_sum(values: &[f64]) -> usize {
+    let Some((total, others)) = values.split_last() else {
+        return 0;
     };
-    let terms = under(DecimalMark::Point).or_else(|| under(DecimalMark::Comma));
-    terms.unwrap_or(0)
+    let terms = || others.iter().filter(|value| value.abs() > 0.0);
+    let adds_up = (terms().sum::<f64>() - total).abs() < 1e-9 * total.abs();
+    if adds_up { terms().count() } else { 0 }
 }

@@ -7,60 +7,91 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Csv;
 use super::body::Body;
+use super::cells::{Cells, Tally};
 use super::layout::Layout;
 use crate::DecimalMark::{self, Comma, Point};
+use crate::column::are_exact;
 use crate::number::{Reading, unit};
 use crate::texts::Texts;
 use crate::{Column, Kind, Table};
 
-pub(super) fn table(body: Body, layout: &Layout, csv: &Csv) -> Table {
-    let rows: Arc<[usize]> = body.rows.into();
-    let surveys: Vec<Survey> = body.columns.par_iter().map(Survey::of).collect();
-    let shown = |count: fn(&Survey) -> usize| {
-        let mut numeric = surveys.iter().filter(|survey| survey.kind == Kind::Numeric);
-        numeric.any(|survey| count(survey) > 0)
-    };
+/// Each column's decimal mark, or `None` where it matters and nothing settles it.
+pub(super) fn marks(body: &Body, layout: &Layout, csv: &Csv) -> Vec<Option<DecimalMark>> {
+    let tallies = || body.columns.iter().map(|cells| &cells.tally);
+    let numeric = || tallies().filter(|tally| tally.is_mostly_numbers());
     let file = FileMarks {
-        point: shown(|survey| survey.points),
-        comma: shown(|survey| survey.commas),
+        point: numeric().any(|tally| tally.points > 0),
+        comma: numeric().any(|tally| tally.commas > 0),
         separator: layout.separator,
     };
+    tallies()
+        .map(|tally| csv.decimal_mark.or_else(|| mark(tally, file)))
+        .collect()
+}
 
-    let column = |(place, (texts, survey)): (usize, (Texts, Survey))| {
+/// Whether the column's numbers leave something unsaid.
+pub(super) fn needs_texts(cells: &Cells, mark: Option<DecimalMark>) -> bool {
+    mark != Some(Point) || !are_exact(&cells.under_point)
+}
+
+pub(super) fn table(
+    body: Body,
+    marks: &[Option<DecimalMark>],
+    layout: &Layout,
+    csv: &Csv,
+) -> Table {
+    let rows: Arc<[usize]> = body.rows.into();
+    let column = |(place, cells): (usize, Cells)| {
         let name = &layout.names[place];
-        if name.is_empty() && texts.iter().all(str::is_empty) {
-            return None;
-        }
-        let mark = csv.decimal_mark.or_else(|| survey.mark(&texts, file));
-        let doubtful = survey.first_either.filter(|_| mark.is_none());
-        let values = match mark {
-            Some(Comma) => texts
-                .iter()
-                .map(|cell| Reading::of(cell).value(Comma))
-                .collect(),
-            _ => survey.under_point,
-        };
-        let column = Column {
+        let mut column = Column {
             name: match name.as_str() {
                 "" => format!("column {}", place + 1),
                 name => name.nfc().collect(),
             },
             named: !name.is_empty(),
-            kind: survey.kind,
-            values: truth_values(&texts).unwrap_or(values),
-            ambiguity: doubtful.map(|index| (rows[index], texts.get(index).to_owned())),
-            texts: Some(texts),
+            kind: Kind::Numeric,
+            values: cells.under_point,
+            ambiguity: None,
+            texts: None,
             exact_labels: csv.exact_labels,
             rows: rows.clone(),
         };
+        match cells.texts {
+            Some(texts) if name.is_empty() && texts.iter().all(str::is_empty) => return None,
+            Some(texts) => interpret(&mut column, texts, &cells.tally, marks[place]),
+            None => {}
+        }
         Some(column.without_needless_texts())
     };
-    let surveyed = body.columns.into_par_iter().zip(surveys).enumerate();
     Table {
-        columns: surveyed.filter_map(column).collect(),
-        notes: body.notes,
+        columns: body
+            .columns
+            .into_par_iter()
+            .enumerate()
+            .filter_map(column)
+            .collect(),
+        notes: Vec::new(),
         rows,
     }
+}
+
+/// Completes a column that is more than plain numbers.
+fn interpret(column: &mut Column, texts: Texts, tally: &Tally, mark: Option<DecimalMark>) {
+    let readings = || texts.iter().map(Reading::of);
+    match mark {
+        Some(Point) => {}
+        Some(Comma) => column.values = readings().map(|reading| reading.value(Comma)).collect(),
+        None => {
+            let first = readings().position(|reading| matches!(reading, Reading::Either { .. }));
+            column.ambiguity = first.map(|index| (column.rows[index], texts.get(index).to_owned()));
+        }
+    }
+    if let Some(values) = truth_values(&texts) {
+        column.values = values;
+    } else if !tally.is_mostly_numbers() && !has_one_unit(&texts) {
+        column.kind = Kind::Categorical;
+    }
+    column.texts = Some(texts);
 }
 
 /// The decimal marks that some number in the file leaves no doubt of.
@@ -71,80 +102,25 @@ struct FileMarks {
     separator: u8,
 }
 
-/// What one pass over a column shows.
-struct Survey {
-    kind: Kind,
-    under_point: Vec<f64>,
-    /// How many cells can only have a decimal point, or only a decimal comma.
-    points: usize,
-    commas: usize,
-    /// How many have no mark.
-    unmarked: usize,
-    /// The first cell such as `1.234`.
-    first_either: Option<usize>,
-}
-
-impl Survey {
-    fn of(texts: &Texts) -> Self {
-        let mut survey = Self {
-            kind: Kind::Categorical,
-            under_point: Vec::with_capacity(texts.len()),
-            points: 0,
-            commas: 0,
-            unmarked: 0,
-            first_either: None,
-        };
-        let (mut numbers, mut words) = (0, 0);
-        for (index, cell) in texts.iter().enumerate() {
-            let reading = Reading::of(cell);
-            survey.under_point.push(reading.value(Point));
-            numbers += usize::from(reading.is_number());
-            match reading {
-                Reading::Unmarked(_) => survey.unmarked += 1,
-                Reading::Only(Point, _) => survey.points += 1,
-                Reading::Only(Comma, _) => survey.commas += 1,
-                Reading::Either { .. } => _ = survey.first_either.get_or_insert(index),
-                Reading::Text => words += 1,
-                Reading::Missing => {}
-            }
-        }
-        if (numbers > 0 && numbers >= words) || has_one_unit(texts) || truth_values(texts).is_some()
-        {
-            survey.kind = Kind::Numeric;
-        }
-        survey
+fn mark(tally: &Tally, file: FileMarks) -> Option<DecimalMark> {
+    let (commonest, backed, otherwise) = if tally.commas > tally.points {
+        (Comma, tally.commas, tally.either_point)
+    } else {
+        (Point, tally.points, tally.either_comma)
+    };
+    let has_doubts = tally.either_point + tally.either_comma > 0;
+    if !has_doubts || (backed > 0 && otherwise == 0) {
+        return Some(commonest);
     }
-
-    /// The column's decimal mark, unless it matters and nothing settles it.
-    fn mark(&self, texts: &Texts, file: FileMarks) -> Option<DecimalMark> {
-        let commonest = if self.commas > self.points {
-            Comma
-        } else {
-            Point
-        };
-        let Some(doubtful) = self.first_either.map(|index| texts.get(index)) else {
-            return Some(commonest);
-        };
-        let written = if doubtful.contains(['.', '．']) {
-            Point
-        } else {
-            Comma
-        };
-        if self.points + self.commas > 0 && commonest == written {
-            return Some(written);
-        }
-        match (file.point, file.comma) {
-            (true, false) => Some(Point),
-            (false, true) => Some(Comma),
-            (true, true) => None,
-            // Programs write 1.234 for a fraction. Semicolons point to a country that does not,
-            // and so does 987 beside it, where no comma separates the cells.
-            (false, false) => {
-                let foreign =
-                    file.separator == b';' || (file.separator != b',' && self.unmarked > 0);
-                let no_commas = texts.iter().all(|cell| !cell.contains([',', '，']));
-                (no_commas && !foreign).then_some(Point)
-            }
+    match (file.point, file.comma) {
+        (true, false) => Some(Point),
+        (false, true) => Some(Comma),
+        (true, true) => None,
+        // Programs write 1.234 for a fraction. Semicolons point to a country that does not, and so
+        // does 987 beside it, where no comma separates the cells.
+        (false, false) => {
+            let foreign = file.separator == b';' || (file.separator != b',' && tally.unmarked > 0);
+            (tally.either_comma == 0 && !foreign).then_some(Point)
         }
     }
 }

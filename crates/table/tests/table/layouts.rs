@@ -190,3 +190,43 @@ fn padding_cannot_outgrow_the_file() {
     let file = header.join(",") + &"\n1,2".repeat(5000);
     assert_says(Csv::default().parse(file), "too large");
 }
+
+#[test]
+fn a_file_of_many_pieces_keeps_its_rows_and_their_numbers() {
+    let long_remark = format!("\"{}\"", "1,2\r\n".repeat(100_000));
+    for remark in ["short", &long_remark] {
+        let row = |index: u32| match index {
+            50_000 => format!("{index},{index}.5,{remark}\r\n"),
+            90_000 => format!("{index},?,\r\n"),
+            _ => format!("{index},{index}.5,\r\n"),
+        };
+        // An empty row follows each, so row `index` of the data is row 2 × index + 2 of the file.
+        let rows: Vec<String> = (0..100_000).map(row).collect();
+        let file = format!("id,x,remark\r\n{}", rows.join("\r\n"));
+        let table = Csv::default().parse(&file).unwrap();
+        assert!(
+            table
+                .column("id")
+                .unwrap()
+                .counts()
+                .unwrap()
+                .into_iter()
+                .eq(0..100_000)
+        );
+        assert!(
+            table
+                .row_numbers()
+                .iter()
+                .copied()
+                .eq((1..=100_000).map(|row| 2 * row))
+        );
+        assert_says(
+            table.column("x").unwrap().numbers(),
+            "row 180002, column \"x\": \"?\"",
+        );
+        assert_says(
+            Csv::default().parse(file + "1,2,3,4"),
+            "row 200001 has 4 cell(s)",
+        );
+    }
+}
