@@ -155,6 +155,8 @@ pub enum Domain {
     Probability,
     /// 0, 1, 2, and so on.
     Count,
+    /// Zero or one.
+    Flag,
 }
 
 impl Domain {
@@ -167,6 +169,7 @@ impl Domain {
             Self::NonNegative => value.is_finite() && value >= 0.0,
             Self::Probability => (0.0..=1.0).contains(&value),
             Self::Count => value >= 0.0 && value.fract() == 0.0,
+            Self::Flag => value == 0.0 || value == 1.0,
         }
     }
 }
@@ -180,6 +183,7 @@ impl std::fmt::Display for Domain {
             Self::NonNegative => "finite and not negative",
             Self::Probability => "between 0 and 1",
             Self::Count => "a whole number that is not negative",
+            Self::Flag => "0 or 1",
         })
     }
 }

@@ -52,4 +52,12 @@ pub enum DistributionError {
         /// The largest that can be drawn from.
         limit: f64,
     },
+    /// An observation cannot have come from the likelihood.
+    #[error("observation {number} was refused: {cause}")]
+    Observation {
+        /// Its place among all the observations so far, counted from one.
+        number: u64,
+        /// What is wrong with it.
+        cause: Box<DistributionError>,
+    },
 }

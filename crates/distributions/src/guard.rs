@@ -20,6 +20,7 @@ impl Domain {
             Self::NonNegative => value.at_least(0.0),
             Self::Probability => value.at_least(0.0) * value.at_most(1.0),
             Self::Count => value.at_least(0.0) * floor(value).equals(value),
+            Self::Flag => value.equals(0.0) + value.equals(1.0),
         }
     }
 }

@@ -5,7 +5,7 @@ use rand::distr::Open01;
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 
-use crate::DistributionError;
+use crate::{DistributionError, Univariate};
 
 /// Up to here a double holds every whole number.
 const LARGEST_COUNT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -95,4 +95,18 @@ pub(crate) fn weighted_index<R: Rng + ?Sized>(weights: &[f64], rng: &mut R) -> u
     passed
         .or_else(|| weights.iter().rposition(|&weight| weight > 0.0))
         .unwrap_or(0)
+}
+
+/// The first of a few draws that is accepted, which is far cheaper than inverting a CDF.
+pub(crate) fn draw_where<R: Rng + ?Sized>(
+    distribution: &impl Univariate,
+    accept: impl Fn(f64) -> bool,
+    rng: &mut R,
+) -> Result<Option<f64>, DistributionError> {
+    const ATTEMPTS: usize = 16;
+
+    let mut draws = (0..ATTEMPTS).map(|_| distribution.draw(rng));
+    draws
+        .find(|draw| draw.as_ref().map_or(true, |&x| accept(x)))
+        .transpose()
 }

@@ -1,6 +1,7 @@
 //! Finite mixtures, with the component summed out.
 
 use credible_math::{Elements, Real, Shape};
+use nalgebra::{DMatrix, DVector};
 use rand::Rng;
 
 use crate::family::{both_tails, univariate_extras};
@@ -9,8 +10,8 @@ use crate::random::weighted_index;
 use crate::special::log_total;
 use crate::weights::Weights;
 use crate::{
-    Density, DistributionError, JointDensity, JointSupport, Moments, Parameter, Sampler, Support,
-    Tail, Univariate,
+    Density, DistributionError, Either, JointDensity, JointSupport, Moments, Multivariate,
+    Parameter, Sampler, Support, Tail, Univariate,
 };
 
 const NAME: &str = "Mixture";
@@ -44,7 +45,7 @@ impl<W, D> Mixture<W, D> {
         }
     }
 
-    pub(crate) fn listed<T: Real>(&self) -> Weights<T>
+    fn listed<T: Real>(&self) -> Weights<T>
     where
         W: Elements<T>,
     {
@@ -99,10 +100,7 @@ impl<W, D> Mixture<W, D> {
         )
     }
 
-    pub(crate) fn draw_component<R: Rng + ?Sized>(
-        &self,
-        rng: &mut R,
-    ) -> Result<&D, DistributionError>
+    fn draw_component<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<&D, DistributionError>
     where
         W: Elements<f64>,
     {
@@ -110,6 +108,13 @@ impl<W, D> Mixture<W, D> {
         self.check_sizes::<f64>()?;
         weights.check(NAME)?;
         Ok(&self.components[weighted_index(&weights.values, rng)])
+    }
+}
+
+impl<W, A, B> Mixture<W, Either<A, B>> {
+    /// Mixes two distributions of different families, such as a normal and its outliers.
+    pub fn pair(weights: W, first: A, second: B) -> Self {
+        Self::new(weights, [Either::First(first), Either::Second(second)])
     }
 }
 
@@ -223,6 +228,51 @@ impl<W: Elements<f64>, D: Univariate> Univariate for Mixture<W, D> {
 
     fn draw<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<f64, DistributionError> {
         self.check()?;
+        self.draw_component(rng)?.draw(rng)
+    }
+}
+
+impl<W: Elements<f64>, D: Multivariate<Value = DVector<f64>>> Multivariate for Mixture<W, D> {
+    type Value = DVector<f64>;
+
+    fn check(&self) -> Result<(), DistributionError> {
+        self.shape()?;
+        self.listed().check(NAME)?;
+        self.components.iter().try_for_each(D::check)
+    }
+
+    fn mean(&self) -> DVector<f64> {
+        let parts = self
+            .listed()
+            .probabilities()
+            .into_iter()
+            .zip(&self.components);
+        let sum = |_| {
+            parts
+                .map(|(share, component)| component.mean() * share)
+                .sum()
+        };
+        self.shape().map(sum).unwrap_or_default()
+    }
+
+    fn covariance(&self) -> DMatrix<f64> {
+        let mean = Multivariate::mean(self);
+        let spread = |(share, component): (f64, &D)| {
+            let offset = component.mean() - &mean;
+            (component.covariance() + &offset * offset.transpose()) * share
+        };
+        let parts = self
+            .listed()
+            .probabilities()
+            .into_iter()
+            .zip(&self.components);
+        self.shape()
+            .map(|_| parts.map(spread).sum())
+            .unwrap_or_default()
+    }
+
+    fn draw<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<DVector<f64>, DistributionError> {
+        Multivariate::check(self)?;
         self.draw_component(rng)?.draw(rng)
     }
 }

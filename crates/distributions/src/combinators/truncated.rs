@@ -7,7 +7,7 @@ use super::interval::{before, check_base, log_between};
 use crate::family::{both_tails, draw_one, univariate_extras};
 use crate::guard::{check_parameters, require};
 use crate::limits::Limits;
-use crate::random::log_uniform;
+use crate::random::{draw_where, log_uniform};
 use crate::special::{floor, log_difference};
 use crate::{
     Density, DistributionError, Parameter, Sampler, Support, Tail, Univariate, univariate,
@@ -165,17 +165,9 @@ impl<D: Univariate, L: Clone + Into<f64>, U: Clone + Into<f64>> Univariate for T
     }
 
     fn draw<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<f64, DistributionError> {
-        /// Rejection is far cheaper than inversion unless the bounds hold little.
-        const ATTEMPTS: usize = 16;
-
         self.check()?;
-        for _ in 0..ATTEMPTS {
-            let x = self.base.draw(rng)?;
-            if self.limits.cast().clamp(x) == x {
-                return Ok(x);
-            }
-        }
-        Ok(self.tail_quantile(Tail::Lower, log_uniform(rng)))
+        let accepted = draw_where(&self.base, |x| self.limits.cast().clamp(x) == x, rng)?;
+        Ok(accepted.unwrap_or_else(|| self.tail_quantile(Tail::Lower, log_uniform(rng))))
     }
 }
 

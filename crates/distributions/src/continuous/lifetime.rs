@@ -1,4 +1,4 @@
-//! Waiting times with a constant hazard, or one that is a power of time.
+//! Waiting times whose cumulative hazard has a closed form.
 
 use credible_math::Real;
 use rand::Rng;
@@ -122,5 +122,48 @@ impl PlainFormulas for Weibull {
         Ok(positive_exp(
             self.scale.ln() + (-log_uniform(rng)).ln() / self.shape,
         ))
+    }
+}
+
+family! {
+    /// The Lomax or Pareto II distribution, which survives x with probability
+    /// (1 + x / scale)^−shape. It is an exponential whose rate is Gamma(`shape`, `scale`).
+    Lomax {
+        /// The power at which the tail falls.
+        shape: A in Positive,
+        /// The time by which the hazard has halved.
+        scale: S in Positive,
+    }
+}
+
+impl<T: Real> Formulas<T> for Lomax<T, T> {
+    fn range(self) -> Support<T> {
+        Support::positive()
+    }
+
+    fn log_density_inside(self, x: T) -> T {
+        self.shape.ln() - self.scale.ln() - (self.shape + 1.0) * (x / self.scale).ln_1p()
+    }
+
+    fn log_tail_inside(self, tail: Tail, x: T) -> T {
+        Exponential::new(self.shape).log_tail_inside(tail, (x / self.scale).ln_1p())
+    }
+}
+
+impl PlainFormulas for Lomax {
+    fn invert(self, tail: Tail, log_probability: f64) -> Option<f64> {
+        Some(self.scale * (hazard_at(tail, log_probability) / self.shape).exp_m1())
+    }
+
+    fn exact_moments(self) -> Moments {
+        let mean = self.scale / (self.shape - 1.0).max(0.0);
+        Moments::new(
+            mean,
+            mean.square() * self.shape / (self.shape - 2.0).max(0.0),
+        )
+    }
+
+    fn generate<R: Rng + ?Sized>(self, rng: &mut R) -> Result<f64, DistributionError> {
+        Ok((self.scale * (-log_uniform(rng) / self.shape).exp_m1()).min(f64::MAX))
     }
 }
