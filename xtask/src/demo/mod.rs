@@ -13,7 +13,7 @@ pub(crate) enum Demo {
 
 pub(crate) fn run(demo: Option<Demo>) -> Outcome {
     match demo {
-        None => mixture::death_notices(),
+        None => mixture::run(&clap::Parser::parse_from(["mixture"])),
         Some(Demo::Mixture(options)) => mixture::run(&options),
     }
 }
