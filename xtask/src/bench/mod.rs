@@ -5,9 +5,11 @@
 
 mod assess;
 mod context;
+mod nuts;
 mod peers;
 mod report;
 mod row;
+mod synthetic;
 mod timing;
 
 use std::path::PathBuf;
@@ -19,7 +21,10 @@ use row::Row;
 use crate::Outcome;
 
 /// Every group, in the order of the report.
-const GROUPS: &[Group] = &[];
+const GROUPS: &[Group] = &[Group {
+    name: "nuts",
+    cases: nuts::cases,
+}];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {

@@ -69,7 +69,7 @@ pub(super) struct Row {
     pub(super) unit: Unit,
     /// credible at its defaults, which is what the ratio is taken of.
     pub(super) ours: Entry,
-    /// credible at other settings, such as one thread.
+    /// What is shown but takes no part in the ratio, such as credible on one thread.
     pub(super) variants: Vec<Entry>,
     pub(super) peers: Vec<Entry>,
     /// Further ratios, each with the heading of its column.

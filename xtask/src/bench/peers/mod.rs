@@ -58,6 +58,15 @@ impl Peers {
         Ok(Script::new(script, command))
     }
 
+    /// The program that runs nuts-rs, built now or taken from the cache.
+    pub(super) fn nuts_rs(&self) -> Outcome<Script> {
+        let mut builder = Command::new(source("build-nuts-rs"));
+        builder.env("CREDIBLE_PEERS", &self.folder);
+        let built = Script::new("build-nuts-rs", builder).output();
+        let path = built.map_err(|error| Missing(error.to_string()))?;
+        Ok(Script::new("nuts-rs", Command::new(path.trim())))
+    }
+
     /// A Stan program in `xtask/peers`, compiled now or taken from the cache.
     pub(super) fn stan(&self, program: &str) -> Outcome<StanProgram> {
         if !self.folder.join("conda/bin/cmdstan").is_dir() {
