@@ -25,6 +25,13 @@ pub(crate) struct Differences {
 }
 
 impl Differences {
+    pub(crate) fn zeros(dimension: usize, count: usize) -> Self {
+        Self {
+            moves: DMatrix::zeros(dimension, count),
+            falls: DMatrix::zeros(dimension, count),
+        }
+    }
+
     /// Central differences over each column of `offsets`, with the values on either side.
     pub(crate) fn central(
         surface: &mut Surface,

@@ -103,6 +103,15 @@ pub enum ApproxError {
         /// The directions in which the log density does not curve down.
         flat: Vec<Direction>,
     },
+    /// The mode is a kink, which has no curvature.
+    #[error(
+        "the log density has a kink at its mode along {direction}, so it has no curvature for a \
+         Gaussian to match. Use ADVI, or sample with NUTS"
+    )]
+    NotSmooth {
+        /// The direction that crosses the kink.
+        direction: Direction,
+    },
     /// Variational inference found no best Gaussian.
     #[error("variational inference did not converge: {reason}")]
     NoVariationalFit {

@@ -29,7 +29,7 @@ const HANDOVER: usize = 500;
 /// Mixtures have many local maxima, so they get more starts.
 const MIXTURE_STARTS: usize = 4 * LANES;
 const MOST_STARTS: usize = 10_000;
-const MOST_ITERATIONS: usize = 10_000_000;
+pub(crate) const MOST_ITERATIONS: usize = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Method {
@@ -236,7 +236,8 @@ impl Optimiser {
         let best = &mut search.ascents[0];
         if best.ending.is_none() {
             let onward = Self::default().start(best.point.position.as_slice());
-            let end = onward.search(surface, CHEAP_DENSE)?.ascents.remove(0);
+            let mut end = onward.search(surface, if search.dense { MOST_DENSE } else { 0 })?;
+            let end = end.ascents.remove(0);
             (best.curvature, best.boundary) = (end.curvature, end.boundary);
             best.ending = if end.point.value - best.point.value <= self.tolerance {
                 end.ending

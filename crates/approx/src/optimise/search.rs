@@ -120,16 +120,29 @@ impl Search {
         if let Some(best) = best.filter(as_high) {
             return Ok(*describe(surface, best)?);
         }
-        let reached = describe(surface, top)?;
-        if top.ending != Some(Ending::Stalled) {
-            return Err(ApproxError::NotConverged { objective, reached });
+        if top.ending == Some(Ending::Stalled) {
+            return Err(self.stalled(surface, top, objective));
         }
-        let steepest = top.point.gradient.iamax();
-        Err(ApproxError::Stalled {
-            objective,
-            coordinate: surface.target.coordinate_name(steepest),
-            slope: top.point.gradient[steepest],
-            reached,
-        })
+        let reached = describe(surface, top)?;
+        Err(ApproxError::NotConverged { objective, reached })
+    }
+
+    /// The error for a climb that could go no further.
+    pub(crate) fn stalled(
+        &self,
+        surface: &mut Surface,
+        ascent: &Ascent,
+        objective: &'static str,
+    ) -> ApproxError {
+        let steepest = ascent.point.gradient.iamax();
+        match Optimum::new(surface, ascent, &self.ascents) {
+            Ok(reached) => ApproxError::Stalled {
+                objective,
+                coordinate: surface.target.coordinate_name(steepest),
+                slope: ascent.point.gradient[steepest],
+                reached,
+            },
+            Err(error) => error,
+        }
     }
 }

@@ -1,4 +1,6 @@
 //! The optimisers and approximations, on densities given as closures.
 
+mod laplace;
 mod optimisers;
 mod targets;
+mod variational;
