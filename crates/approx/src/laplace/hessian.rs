@@ -20,8 +20,9 @@ const FINE: [f64; 4] = [
 const COARSE: [f64; 4] = [0.0, 1.0 / 45.0, -20.0 / 45.0, 64.0 / 45.0];
 /// A column with a larger relative error is tried again with shorter differences.
 const ACCURATE: f64 = 1e-9;
-/// A column that keeps a larger relative error has no second derivative.
-const ROUGH: f64 = 1e-2;
+/// A column that keeps a larger relative error has no second derivative. At the top of
+/// −|x|^1.5 the error is 4e-3, however short the differences are.
+const ROUGH: f64 = 1e-4;
 /// The multiples of [`LONGEST`] that are tried in turn.
 const RETREATS: [f64; 4] = [1.0, 6e-2, 4e-3, 2e-4];
 /// Curvature below this, along a vector that was stretched to have curvature 1, is none.

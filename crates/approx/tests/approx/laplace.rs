@@ -149,8 +149,11 @@ fn a_kink_has_no_gaussian() {
             let (size, sign) = ((x - 0.3).abs(), (x - 0.3).signum());
             (-size.powf(power), -sign * power * size.powf(power - 1.0))
         });
-        let error = Laplace::default().run(&kinked).unwrap_err();
-        assert!(error.to_string().contains("kink"), "{error}");
+        for seed in 0..20 {
+            let result = Laplace::default().seed(seed).run(&kinked);
+            let error = result.map(|fit| fit.gaussian().sd()).unwrap_err();
+            assert!(error.to_string().contains("kink"), "{error}");
+        }
     }
 }
 
