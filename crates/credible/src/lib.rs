@@ -17,6 +17,7 @@
 //! The [`prelude`] holds all that most programs need. Each module below is a crate that can also
 //! be used alone.
 
+mod approximate;
 pub mod criteria;
 mod error;
 mod fit;
@@ -41,6 +42,7 @@ pub use credible_table as table;
 pub use nalgebra;
 pub use rand;
 
+pub use approximate::{Approximate, ApproximateFit};
 pub use criteria::compare;
 pub use error::Error;
 pub use fit::{Fit, Sample};
@@ -50,6 +52,7 @@ pub use progress::ProgressBar;
 
 /// All that most programs need: `use credible::prelude::*;`.
 pub mod prelude {
+    pub use credible_approx::{Advi, Laplace, Optimiser, Pathfinder};
     pub use credible_core::{LogDensity, Target, check_gradient};
     pub use credible_draws::Draws;
     pub use credible_mcmc::{Hmc, MetricKind, Metropolis, MetropolisHastings, Nuts};
@@ -63,5 +66,6 @@ pub mod prelude {
     #[cfg(feature = "progress")]
     pub use crate::ProgressBar;
     pub use crate::criteria::{Assess, Comparison, Criteria, Folds, compare};
+    pub use crate::{Approximate, ApproximateFit};
     pub use crate::{Fit, Sample};
 }
