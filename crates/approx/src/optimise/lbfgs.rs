@@ -29,6 +29,8 @@ pub(crate) struct Lbfgs {
     budget: Budget,
     line: Line,
     quiet_steps: usize,
+    /// A coordinate that stays where it is.
+    held: Option<usize>,
 }
 
 /// A line search in progress. The step sought is between `short` and `long`.
@@ -50,7 +52,27 @@ impl Lbfgs {
             budget,
             line: Line::default(),
             quiet_steps: 0,
+            held: None,
         };
+        climber.aim();
+        climber
+    }
+
+    /// A climb that expects a peak of these `widths`, and may hold one coordinate still.
+    pub(crate) fn within(
+        widths: &DVector<f64>,
+        held: Option<usize>,
+        start: Point,
+        budget: Budget,
+    ) -> Self {
+        let mut climber = Self {
+            held,
+            ..Self::new(start, budget)
+        };
+        if let Some(coordinate) = held {
+            climber.ascent.point.gradient[coordinate] = 0.0;
+        }
+        climber.memory.diagonal = widths.component_mul(widths);
         climber.aim();
         climber
     }
@@ -62,7 +84,10 @@ impl Lbfgs {
     }
 
     /// Takes the evaluated trial, and says whether the climber moved.
-    pub(crate) fn receive(&mut self, trial: Point) -> bool {
+    pub(crate) fn receive(&mut self, mut trial: Point) -> bool {
+        if let Some(coordinate) = self.held {
+            trial.gradient[coordinate] = 0.0;
+        }
         let (line, here) = (&mut self.line, &self.ascent.point);
         if trial.value == f64::INFINITY {
             self.ascent.step_to(trial);

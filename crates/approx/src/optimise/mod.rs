@@ -2,6 +2,7 @@
 
 mod ascent;
 mod boundary;
+mod detours;
 mod gradient_ascent;
 pub(crate) mod lbfgs;
 mod memory;
@@ -189,7 +190,7 @@ impl Optimiser {
                 }
                 search.ascents = lbfgs::climb(surface, starts, search.budget);
                 if surface.is_mixture() && self.start.is_none() {
-                    search.try_edges(surface);
+                    search.take_detours(surface);
                 }
                 search.budget = budget;
             }

@@ -1,19 +1,13 @@
 //! Climbing from many starts, and deciding what their endings say about the objective.
 
-use nalgebra::DVector;
-
-use super::{Ascent, Budget, Ending, Optimum, boundary, lbfgs, newton};
+use super::{Ascent, Budget, Ending, Optimum, boundary, detours, newton};
 use crate::ApproxError;
-use crate::surface::{Point, Surface};
+use crate::surface::Surface;
 
 /// Newton's method finishes what L-BFGS began in at most this many steps.
 const FINISHING_STEPS: usize = 200;
 /// How often a climb may resume from a higher point found off a plateau.
 const RESUMPTIONS: usize = 10;
-/// How far a coordinate is lowered to start near an edge: a factor of 400 on the log scale.
-const EDGE: f64 = 6.0;
-/// The most coordinates of a mixture that are tried at their edge.
-const MOST_EDGES: usize = 64;
 
 /// The climbs from all the starts.
 pub(crate) struct Search {
@@ -25,20 +19,14 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    /// Climbs again from the best point with each coordinate lowered in turn. The highest points of
-    /// a mixture often have a rate, weight or scale near zero, where random starts seldom lead.
-    pub(crate) fn try_edges(&mut self, surface: &mut Surface) {
+    /// Adds the further climbs that a mixture needs, from its best point that is not a spike.
+    pub(crate) fn take_detours(&mut self, surface: &mut Surface) {
         self.sort();
-        let best = &self.ascents[0].point.position;
-        let lowered = |j: usize| {
-            let mut position: DVector<f64> = best.clone();
-            position[j] -= EDGE;
-            position
-        };
-        let mut starts = surface.points((0..best.len().min(MOST_EDGES)).map(lowered).collect());
-        starts.retain(Point::is_finite);
-        self.ascents
-            .extend(lbfgs::climb(surface, starts, self.budget));
+        let finite = self.ascents.iter().find(|ascent| !ascent.looks_unbounded());
+        if let Some(best) = finite {
+            self.ascents
+                .extend(detours::climb(surface, best, self.budget));
+        }
     }
 
     /// Finishes the climbs that matter: from the top down to the first true maximum, and any that
