@@ -6,16 +6,16 @@ use credible_core::{Stream, TargetError};
 use credible_draws::importance::Weights;
 use credible_draws::text::paragraph;
 use credible_draws::{Chain, Dependence, Draws, Finding, Statistic};
-use nalgebra::DMatrix;
-use rand::seq::SliceRandom;
 
-use crate::check::{Ratios, widest};
+use crate::check::{Evaluated, Proposal, widest};
 use crate::method::Fitted;
 use crate::surface::Surface;
-use crate::{ApproxError, Estimate, Gaussian, LogEvidence, Optimum, Trust, noise};
+use crate::{ApproxError, Estimate, Gaussian, LogEvidence, Optimum, Trust};
 
 /// Log ratios that span less than this differ only by the rounding of an exact approximation.
 const EXACT: f64 = 1e-5;
+/// A doubtful tail is explored at these spreads, each with a quarter as many draws again.
+const WIDER: [f64; 2] = [1.4, 2.0];
 
 /// An approximation of a posterior that has been checked against it.
 ///
@@ -44,22 +44,31 @@ impl Approximation {
         mut stream: Stream,
     ) -> Result<Self, ApproxError> {
         let target = surface.target;
-        let positions = draw_positions(&fitted.components, count, &mut stream);
-        let mut ratios = Ratios::at(surface, &fitted.components, &positions);
-        let elbo = Estimate::mean_of(&ratios.plain);
+        let mut proposal = Proposal::new(&fitted.components);
+        let mut evaluated = Evaluated::at(surface, proposal.draw(1.0, count, &mut stream));
+        let ratios = evaluated.ratios(&proposal);
+        let elbo = Estimate::mean_of(&ratios);
+        let mut ratios = evaluated.restrict(ratios);
         if ratios
-            .sorted
             .iter()
             .all(|ratio| (ratio - elbo.value).abs() < EXACT)
         {
-            ratios.sorted.fill(elbo.value);
+            ratios.fill(elbo.value);
         }
-        let weights = Weights::smooth(&ratios.sorted)?;
-        let widest = widest(surface, &fitted.components, &mut stream);
-        let trust = Trust::new(&weights, widest, fitted.missed_mass);
+        let mut weights = Weights::smooth(&ratios)?;
+        let widest = widest(surface, &proposal, &mut stream);
+        let mut trust = Trust::new(&weights, widest, fitted.missed_mass);
+        if trust.hangs_on_the_tail() {
+            for spread in WIDER {
+                let positions = proposal.draw(spread, count / 4, &mut stream);
+                evaluated.append(Evaluated::at(surface, positions));
+            }
+            weights = Weights::smooth(&evaluated.restrict(evaluated.ratios(&proposal)))?;
+            trust = Trust::new(&weights, None, fitted.missed_mass);
+        }
 
-        let chain = record(surface, &positions, &ratios);
-        let chosen = weights.resample(count, &mut stream);
+        let chain = record(surface, &evaluated);
+        let mut chosen = weights.resample(count, &mut stream);
         let correct = || {
             let name = format!("{method}, importance-corrected");
             let draws = Draws::new(
@@ -71,9 +80,11 @@ impl Approximation {
             draws.map(|draws| draws.with_dependence(Dependence::Resampled { effective_size }))
         };
         let corrected = trust.is_reliable().then(correct).transpose()?;
-        let uncorrected = Draws::new(method, target.layout(), vec![chain])?
+        let uncorrected = Draws::new(method, target.layout(), vec![chain.select(0..count)])?
             .with_dependence(Dependence::Independent)
             .with_findings(trust.finding().or_else(|| bias_warning(&trust)));
+
+        chosen.retain(|&draw| draw < count);
 
         let labellings = target.log_relabellings();
         let log_integral = LogEvidence {
@@ -196,37 +207,22 @@ impl fmt::Display for Approximation {
     }
 }
 
-/// Draws from the components in equal shares, in random order.
-fn draw_positions(components: &[Gaussian], count: usize, stream: &mut Stream) -> DMatrix<f64> {
-    let dimension = components[0].dimension();
-    let mut order: Vec<_> = (0..count).collect();
-    order.shuffle(stream);
-    let mut positions = DMatrix::zeros(dimension, count);
-    for (k, component) in components.iter().enumerate() {
-        let places = order[k..].iter().step_by(components.len());
-        let draws = component.place(noise::stratified(dimension, places.len(), stream));
-        for (&place, draw) in places.zip(draws.column_iter()) {
-            positions.set_column(place, &draw);
-        }
-    }
-    positions
-}
-
-fn record(surface: &mut Surface, positions: &DMatrix<f64>, ratios: &Ratios) -> Chain {
+fn record(surface: &mut Surface, evaluated: &Evaluated) -> Chain {
+    let positions = &evaluated.positions;
     let values = surface.report(positions);
     let mut chain = Chain::with_capacity(positions.ncols());
     for k in 0..positions.ncols() {
         chain.push(values.column(k).as_slice());
         chain.push_position(positions.column(k).as_slice());
-        chain.record(Statistic::LogDensity, ratios.log_density[k]);
-        chain.record(Statistic::LogLikelihood, ratios.log_likelihood[k]);
+        chain.record(Statistic::LogDensity, evaluated.log_density[k]);
+        chain.record(Statistic::LogLikelihood, evaluated.log_likelihood[k]);
     }
     chain
 }
 
 /// How many independent draws a resample is worth, given its repeats.
 fn worth_of(chosen: &[usize]) -> f64 {
-    let mut repeats = vec![0.0_f64; chosen.len()];
+    let mut repeats = vec![0.0_f64; chosen.iter().max().map_or(0, |last| last + 1)];
     chosen.iter().for_each(|&draw| repeats[draw] += 1.0);
     (chosen.len() as f64).powi(2) / repeats.iter().map(|times| times * times).sum::<f64>()
 }

@@ -76,7 +76,8 @@ impl Gaussian {
         if given != expected {
             return Err(TargetError::WrongDimension { expected, given }.into());
         }
-        Ok(self.log_densities(&DMatrix::from_column_slice(given, 1, position))[0])
+        let distance = self.distance(&DVector::from_column_slice(position));
+        Ok(self.log_peak() - 0.5 * distance * distance)
     }
 
     /// Draws one position.
@@ -117,10 +118,9 @@ impl Gaussian {
         self.whiten(column).norm()
     }
 
-    pub(crate) fn log_densities(&self, positions: &DMatrix<f64>) -> Vec<f64> {
-        let (white, log_peak) = (self.whiten(positions.clone()), self.log_peak());
-        let columns = white.column_iter();
-        columns.map(|z| log_peak - 0.5 * z.norm_squared()).collect()
+    pub(crate) fn squared_distances(&self, positions: &DMatrix<f64>) -> Vec<f64> {
+        let white = self.whiten(positions.clone());
+        white.column_iter().map(|z| z.norm_squared()).collect()
     }
 
     /// The log density at the mean.

@@ -7,7 +7,7 @@
 use credible_core::{LANES, Stream, Target, streams};
 use nalgebra::{DMatrix, DVector};
 
-use crate::error::{check_count, check_dimension};
+use crate::error::{MOST_NUMBERS, check_count, check_dimension};
 use crate::gaussian::scale_rows;
 use crate::method::{Fitted, Sampling, sampling_setters};
 use crate::optimise::lbfgs::{Lbfgs, climb_together};
@@ -93,7 +93,16 @@ impl Pathfinder {
     ) -> Result<Fitted, ApproxError> {
         // Each path holds its finalists beside its climber.
         let most_paths = most_climbers(surface.target) / (1 + FINALISTS);
-        check_count("paths", self.paths, 1, most_paths.min(self.sampling.draws))?;
+        // The check holds each path's density at each draw.
+        let draws = self.sampling.draws;
+        check_count(
+            "paths",
+            self.paths,
+            1,
+            most_paths
+                .min(draws)
+                .min(LANES.max(MOST_NUMBERS / 4 / draws)),
+        )?;
         check_count("iterations", self.iterations, 1, MOST_ITERATIONS)?;
         let budget = Budget {
             iterations: self.iterations,

@@ -1,9 +1,11 @@
 //! Checking an approximation against the true posterior.
 
+mod proposal;
 mod ratios;
 mod trust;
 mod width;
 
-pub(crate) use ratios::Ratios;
+pub(crate) use proposal::Proposal;
+pub(crate) use ratios::Evaluated;
 pub use trust::{Objection, Trust};
 pub(crate) use width::widest;

@@ -13,6 +13,10 @@ const TOO_WIDE: f64 = 1.826;
 const MISSABLE: f64 = 0.02;
 /// The weighted draws must be worth this many, or a tenth of the draws if that is fewer.
 const FEWEST_EFFECTIVE: f64 = 100.0;
+/// Above this Pareto k the ratios have no variance, so their standard errors are in doubt.
+const DOUBTFUL_K: f64 = 0.5;
+/// Weights are even if their effective size is this share of the draws.
+const EVEN: f64 = 0.5;
 
 /// Whether an approximation is close enough to the posterior for importance weights to correct it.
 ///
@@ -28,6 +32,9 @@ pub struct Trust {
     pub pareto_k_limit: f64,
     /// How many independent draws from the posterior the weighted draws are worth.
     pub effective_size: f64,
+    /// How many draws were weighted. They outnumber those asked for if a doubtful k was settled by
+    /// further draws from wider Gaussians.
+    pub weighted_draws: usize,
     /// What stands against the approximation.
     pub objections: Vec<Objection>,
 }
@@ -73,6 +80,7 @@ impl Trust {
             pareto_k: weights.pareto_k(),
             pareto_k_limit: pareto_k_limit(draws),
             effective_size,
+            weighted_draws: draws,
             objections: objections.into_iter().flatten().collect(),
         }
     }
@@ -80,6 +88,19 @@ impl Trust {
     /// Whether the corrected draws and evidence can be trusted.
     pub fn is_reliable(&self) -> bool {
         self.objections.is_empty()
+    }
+
+    /// Whether all hangs on a tail that draws from further out could settle.
+    ///
+    /// Pareto k takes no notice of how large the tail is. So it can fail a nearly exact
+    /// approximation for a sliver of mass, which looks just like the edge of a broad, faint mode.
+    pub(crate) fn hangs_on_the_tail(&self) -> bool {
+        let is_even = self.effective_size > EVEN * self.weighted_draws as f64;
+        match self.objections[..] {
+            [] => self.pareto_k.is_some_and(|k| k > DOUBTFUL_K),
+            [Objection::HeavyTail] => is_even,
+            _ => false,
+        }
     }
 
     /// The verdict as a finding for the draws to carry, unless it is favourable.

@@ -8,7 +8,7 @@
 use credible_core::{LANES, Stream};
 use nalgebra::{DMatrix, DVector};
 
-use super::Ratios;
+use super::{Evaluated, Proposal};
 use crate::curvature::Differences;
 use crate::surface::{Surface, either_side};
 use crate::{Direction, Gaussian, noise};
@@ -24,14 +24,15 @@ const REACH: f64 = 4.0;
 /// component it is there. Gives nothing if the posterior ends within reach.
 pub(crate) fn widest(
     surface: &mut Surface,
-    components: &[Gaussian],
+    proposal: &Proposal,
     stream: &mut Stream,
 ) -> Option<(Direction, f64)> {
-    let gaussian = &components[0];
+    let gaussian = &proposal.components[0];
     let offset = gaussian.colour(least_curved(surface, gaussian, stream)? * REACH);
     let mut positions = either_side(&gaussian.mean, &offset).insert_column(2, 0.0);
     positions.set_column(2, &gaussian.mean);
-    let ratios = Ratios::at(surface, components, &positions).sorted;
+    let probed = Evaluated::at(surface, positions);
+    let ratios = probed.restrict(probed.ratios(proposal));
     let shape = (ratios[0] + ratios[1] - 2.0 * ratios[2]) / (REACH * REACH);
     let direction = Direction::new(
         surface.target,

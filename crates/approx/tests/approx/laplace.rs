@@ -96,6 +96,45 @@ fn the_correction_removes_the_bias_within_its_stated_error() {
 }
 
 #[test]
+fn a_sliver_of_heavy_tail_is_explored_and_corrected() {
+    // The left tail is exponential, so the Gaussian's own ratios have a k near the limit.
+    let target = curve(|x| (10.0 * x - x.exp(), 10.0 - x.exp()));
+    let mut widened = 0;
+    for seed in 0..40 {
+        let laplace = Laplace::default().seed(seed).run(&target).unwrap();
+        let (trust, corrected) = (laplace.trust(), laplace.log_integral().corrected);
+        let corrected = corrected.unwrap_or_else(|| panic!("seed {seed}: {trust}"));
+        assert!((corrected.value - 362_880_f64.ln()).abs() < 3.0 * corrected.standard_error);
+        assert_eq!(
+            (laplace.draws().len(), laplace.uncorrected_draws().len()),
+            (4000, 4000)
+        );
+        widened += usize::from(trust.weighted_draws > 4000);
+    }
+    assert!(widened > 0);
+}
+
+#[test]
+fn a_broad_faint_mode_is_not_taken_for_a_sliver() {
+    // Half the mass is in a slab a hundred times as wide as the spike.
+    let spike_and_slab = curve(|x| {
+        let (spike, slab) = ((-0.5 * x * x).exp(), 0.01 * (-0.5e-4 * x * x).exp());
+        (
+            (spike + slab).ln(),
+            -x * (spike + 1e-4 * slab) / (spike + slab),
+        )
+    });
+    for seed in 0..40 {
+        let laplace = Laplace::default().seed(seed).run(&spike_and_slab).unwrap();
+        assert!(
+            !laplace.trust().is_reliable(),
+            "seed {seed}: {}",
+            laplace.trust()
+        );
+    }
+}
+
+#[test]
 fn flat_directions_are_named() {
     let sum = LogDensity::with_gradient(2, |x, gradient| {
         gradient.fill(-(x[0] + x[1]));
