@@ -1,5 +1,6 @@
 //! The demos. Each is a short program that uses only the facade.
 
+mod laplace;
 mod mixture;
 mod output;
 
@@ -7,6 +8,8 @@ use crate::Outcome;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Demo {
+    /// Follow Laplace's approximation step by step, then set it beside ADVI, Pathfinder and NUTS
+    Laplace(laplace::Options),
     /// Fit and compare mixtures of 1 to K components on your own data
     Mixture(mixture::Options),
 }
@@ -14,6 +17,7 @@ pub(crate) enum Demo {
 pub(crate) fn run(demo: Option<Demo>) -> Outcome {
     match demo {
         None => mixture::run(&clap::Parser::parse_from(["mixture"])),
+        Some(Demo::Laplace(options)) => laplace::run(&options),
         Some(Demo::Mixture(options)) => mixture::run(&options),
     }
 }
