@@ -3,6 +3,7 @@
 //! Each group is a module that lists its [`Case`]s, and a case measures one [`Row`]. The peers'
 //! programs are in `xtask/peers`. The method is set out in `docs/performance.md`.
 
+mod approx;
 mod assess;
 mod context;
 mod nuts;
@@ -21,10 +22,16 @@ use row::Row;
 use crate::Outcome;
 
 /// Every group, in the order of the report.
-const GROUPS: &[Group] = &[Group {
-    name: "nuts",
-    cases: nuts::cases,
-}];
+const GROUPS: &[Group] = &[
+    Group {
+        name: "nuts",
+        cases: nuts::cases,
+    },
+    Group {
+        name: "approx",
+        cases: approx::cases,
+    },
+];
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
