@@ -1,15 +1,18 @@
 //! Fitting posteriordb's posteriors at default settings, and holding them to its reference draws.
 
+mod approximations;
 mod database;
 mod models;
 
 use std::path::PathBuf;
 
+use credible::draws::Summary;
 use credible::draws::diagnostics::mcse_mean;
 use credible::draws::text::write_table;
 use credible::prelude::*;
 use serde::Serialize;
 
+use database::ReferenceDraws;
 pub(crate) use database::{Data, Database};
 pub(crate) use models::Posterior;
 
@@ -29,6 +32,9 @@ pub(crate) struct Options {
     /// Fit only the posterior of this data set, such as `garch`
     #[arg(long, value_name = "DATA")]
     only: Option<String>,
+    /// Check the mode, Laplace, ADVI and Pathfinder instead of NUTS
+    #[arg(long)]
+    approximations: bool,
     /// Print only JSON
     #[arg(long)]
     json: bool,
@@ -53,6 +59,9 @@ pub(crate) fn run(options: &Options) -> Outcome {
         Some(name) => std::slice::from_ref(Posterior::of_data(name)?),
         None => &models::WITH_REFERENCE,
     };
+    if options.approximations {
+        return approximations::run(posteriors, &database, options);
+    }
     let results = posteriors
         .iter()
         .map(|posterior| agreement(posterior, &database, options.seeds));
@@ -75,14 +84,6 @@ fn agreement(posterior: &Posterior, database: &Database, seeds: u64) -> Outcome<
         name: posterior.name,
         ..Agreement::default()
     };
-    // Unlike `max`, this keeps a NaN, which then fails every limit.
-    let raise = |worst: &mut f64, value: f64| {
-        *worst = if value > *worst || value.is_nan() {
-            value
-        } else {
-            *worst
-        }
-    };
     for seed in 1..=seeds {
         let fit = model.sample(Nuts::default().seed(seed))?;
         let summary = fit.summary();
@@ -90,6 +91,15 @@ fn agreement(posterior: &Posterior, database: &Database, seeds: u64) -> Outcome<
         for row in summary.rows() {
             raise(&mut worst.r_hat, row.r_hat.unwrap_or(f64::NAN));
         }
+        worst.compare(&summary, &reference)?;
+    }
+    worst.passed = worst.has_close_moments() && worst.r_hat < MAX_R_HAT;
+    Ok(worst)
+}
+
+impl Agreement {
+    /// Takes in the means and standard deviations of one more fit.
+    fn compare(&mut self, summary: &Summary, reference: &ReferenceDraws) -> Outcome {
         for name in reference
             .first()
             .ok_or("the reference has no chain")?
@@ -103,19 +113,27 @@ fn agreement(posterior: &Posterior, database: &Database, seeds: u64) -> Outcome<
             let ours = summary.get(&counted_from_zero(name))?;
             let error = mcse_mean(&chains)?.hypot(ours.mcse.unwrap_or(f64::NAN));
             raise(
-                &mut worst.mean_error,
+                &mut self.mean_error,
                 (ours.mean - theirs.mean()).abs() / error,
             );
             raise(
-                &mut worst.sd_error,
+                &mut self.sd_error,
                 (ours.sd / theirs.variance().sqrt() - 1.0).abs(),
             );
         }
+        Ok(())
     }
-    worst.passed = worst.mean_error < MAX_MEAN_ERRORS
-        && worst.sd_error < MAX_SD_ERROR
-        && worst.r_hat < MAX_R_HAT;
-    Ok(worst)
+
+    fn has_close_moments(&self) -> bool {
+        self.mean_error < MAX_MEAN_ERRORS && self.sd_error < MAX_SD_ERROR
+    }
+}
+
+/// Unlike `max`, this keeps a NaN, which then fails every limit.
+fn raise(worst: &mut f64, value: f64) {
+    if value > *worst || value.is_nan() {
+        *worst = value;
+    }
 }
 
 /// Turns `beta[1]` into `beta[0]`.
