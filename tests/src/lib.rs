@@ -1,1 +1,16 @@
 //! Helpers shared by the tests that span several crates.
+
+/// The programs in the README and the manual, which run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/tutorial.md")]
+    mod tutorial {}
+    #[doc = include_str!("../../docs/models.md")]
+    mod models {}
+    #[doc = concat!("```\n", include_str!("../../crates/credible/examples/censored_survival.rs"), "```")]
+    mod censored_survival {}
+    #[doc = concat!("```\n", include_str!("../../crates/credible/examples/sales_forecast.rs"), "```")]
+    mod sales_forecast {}
+}

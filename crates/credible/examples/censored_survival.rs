@@ -31,7 +31,9 @@ fn model(patients: &Patients) -> Result<Model, credible::Error> {
 /// 400 patients in 10 hospitals. The treatment adds 0.5 to the logarithm of the time to relapse.
 fn simulate() -> Patients {
     let mut random = credible::target::stream(1);
-    let effects: Vec<f64> = (0..10).map(|_| random.sample(Normal::new(0.0, 0.3))).collect();
+    let effects: Vec<f64> = (0..10)
+        .map(|_| random.sample(Normal::new(0.0, 0.3)))
+        .collect();
     let hospital: Vec<usize> = (0..400).map(|patient| patient / 40).collect();
     let treated: Vec<bool> = (0..400).map(|patient| patient % 2 == 1).collect();
     let time = |(&hospital, &treated): (&usize, &bool)| {
@@ -50,7 +52,11 @@ fn simulate() -> Patients {
 
 fn main() -> Result<(), credible::Error> {
     let fit = model(&simulate())?.sample(Nuts::default())?;
-    println!("{}", fit.summary().only(["shape", "baseline", "treatment", "spread"])?);
+    println!(
+        "{}",
+        fit.summary()
+            .only(["shape", "baseline", "treatment", "spread"])?
+    );
     assert!(fit.verdict().passed());
     assert!((fit.mean("treatment")? - 0.5).abs() < 3.0 * fit.sd("treatment")?);
 

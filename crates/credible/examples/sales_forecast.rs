@@ -18,7 +18,11 @@ fn model(weeks: Range<usize>, sales: Option<&[f64]>) -> Result<Model, credible::
     let growth = m.param("growth", Normal::new(0.0, 0.5));
     let dispersion = m.param("dispersion", LogNormal::new(2.0, 0.5));
     let log_mean = level.at(&shop) + growth * years;
-    m.observe("sales", sales, NegativeBinomialLog::new(log_mean, dispersion));
+    m.observe(
+        "sales",
+        sales,
+        NegativeBinomialLog::new(log_mean, dispersion),
+    );
     Ok(m.build()?)
 }
 

@@ -6,6 +6,7 @@
 mod approx;
 mod assess;
 mod context;
+mod growth;
 mod nuts;
 mod peers;
 mod report;
@@ -30,6 +31,10 @@ const GROUPS: &[Group] = &[
     Group {
         name: "approx",
         cases: approx::cases,
+    },
+    Group {
+        name: "growth",
+        cases: growth::cases,
     },
 ];
 
