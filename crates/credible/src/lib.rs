@@ -21,6 +21,7 @@ mod approximate;
 pub mod criteria;
 mod error;
 mod fit;
+mod gibbs;
 mod predict;
 #[cfg(feature = "progress")]
 mod progress;
@@ -46,6 +47,7 @@ pub use approximate::{Approximate, ApproximateFit};
 pub use criteria::compare;
 pub use error::Error;
 pub use fit::{Fit, Sample};
+pub use gibbs::{SampleReadyMade, SampleTopics, TopicFit};
 pub use predict::{PredictiveCheck, PredictiveDensity};
 #[cfg(feature = "progress")]
 pub use progress::ProgressBar;
@@ -55,7 +57,9 @@ pub mod prelude {
     pub use credible_approx::{Advi, Laplace, Optimiser, Pathfinder};
     pub use credible_core::{LogDensity, Target, check_gradient};
     pub use credible_draws::Draws;
+    pub use credible_mcmc::gibbs::{Blocks, Gibbs};
     pub use credible_mcmc::{Hmc, MetricKind, Metropolis, MetropolisHastings, Nuts};
+    pub use credible_models::conditional::{Corpus, TopicModel};
     pub use credible_models::prelude::*;
     pub use credible_models::ready_made::*;
     #[cfg(feature = "plots")]
@@ -67,5 +71,5 @@ pub mod prelude {
     pub use crate::ProgressBar;
     pub use crate::criteria::{Assess, Comparison, Criteria, Folds, compare};
     pub use crate::{Approximate, ApproximateFit};
-    pub use crate::{Fit, Sample};
+    pub use crate::{Fit, Sample, SampleReadyMade, SampleTopics};
 }

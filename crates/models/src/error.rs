@@ -87,6 +87,9 @@ pub enum ModelError {
         /// How many observations there are.
         count: usize,
     },
+    /// The data or a prior of a ready-made model are out of range.
+    #[error(transparent)]
+    ReadyMade(#[from] crate::conditional::ConditionalError),
     /// The prior cannot be drawn from.
     #[error(transparent)]
     Target(#[from] TargetError),

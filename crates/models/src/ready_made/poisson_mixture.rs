@@ -1,31 +1,45 @@
 //! A finite mixture of Poisson distributions.
 
+use credible_core::{FullConditionals, Layout};
+use credible_distributions::Domain;
 use credible_graph::Number;
 
+use super::data::{numbers, require_mixture, require_rows, require_scale};
+use super::{ReadyMade, ReadyMadeMixture};
 use crate::ModelError;
+use crate::conditional::error::require;
+use crate::conditional::mixture::poisson::{PoissonConditionals, membership};
+use crate::conditional::{ConditionalError, Membership};
 use crate::prelude::*;
 
-/// Counts from a mixture of Poisson components, with variables `rate` and `weight`.
+/// Past this, rounding would blur the difference between two components' log masses.
+const LARGEST_COUNT: f64 = 1e12;
+
+/// Counts from a mixture of Poisson components, with variables `rate` and `weight`, sorted by
+/// rate. The counts are called `count`.
 ///
-/// The rates have independent gamma priors, and the weights are Dirichlet(1, …, 1).
+/// The rates have independent gamma priors, and the weights a Dirichlet prior.
 #[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct PoissonMixture {
     counts: Vec<f64>,
     components: usize,
     rate_prior: (f64, f64),
+    concentration: f64,
 }
 
 impl PoissonMixture {
     /// A mixture whose rates have an exponential prior with the mean of the counts, or with mean 1
     /// if they are all zero.
     pub fn new(counts: &[impl Number], components: usize) -> Self {
-        let counts: Vec<f64> = counts.iter().map(|count| count.to_f64()).collect();
+        let counts = numbers(counts);
         let inverse_mean = counts.len() as f64 / counts.iter().sum::<f64>();
         let usable = inverse_mean.is_finite() && inverse_mean > 0.0;
         Self {
             counts,
             components,
             rate_prior: (1.0, if usable { inverse_mean } else { 1.0 }),
+            concentration: 1.0,
         }
     }
 
@@ -42,23 +56,66 @@ impl PoissonMixture {
         self.rate_prior
     }
 
-    /// The model, with the components' labels summed out. The counts are called `count`.
-    ///
-    /// # Errors
-    /// If a count is not a whole number from zero up, the prior is invalid, or there is no component.
-    pub fn model(&self) -> Result<Model, ModelError> {
+    /// Gives the weights a symmetric Dirichlet prior. The default concentration is 1.
+    pub fn weight_prior(self, concentration: f64) -> Self {
+        Self {
+            concentration,
+            ..self
+        }
+    }
+
+    fn validate(&self) -> Result<(), ConditionalError> {
+        require_rows("`count`", &self.counts, |what, count| {
+            let valid = Domain::Count.contains(count) && count <= LARGEST_COUNT;
+            require(
+                valid,
+                what,
+                count,
+                format_args!("a whole number from 0 to {LARGEST_COUNT:e}"),
+            )
+        })?;
+        require_mixture(self.components, self.concentration)?;
+        require_scale("the shape of `rate_prior`", self.rate_prior.0)?;
+        require_scale("the rate of `rate_prior`", self.rate_prior.1)
+    }
+}
+
+impl ReadyMade for PoissonMixture {
+    fn model(&self) -> Result<Model, ModelError> {
+        self.validate()?;
+        let (components, (shape, rate)) = (self.components, self.rate_prior);
         let mut m = Model::builder();
-        let rate = m.params(
-            "rate",
-            self.components,
-            Gamma::new(self.rate_prior.0, self.rate_prior.1),
+        let rate = m.params("rate", components, Gamma::new(shape, rate));
+        let weight = m.param(
+            "weight",
+            Dirichlet::new(vec![self.concentration; components]),
         );
-        let weight = m.param("weight", Dirichlet::new(vec![1.0; rate.len()]));
         m.observe(
             "count",
             &self.counts,
             Mixture::new(weight, rate.iter().map(Poisson::new)),
         );
         m.build()
+    }
+
+    fn conditionals(&self) -> Result<impl FullConditionals, ModelError> {
+        self.validate()?;
+        Ok(PoissonConditionals::new(
+            &self.counts,
+            self.components,
+            self.rate_prior,
+            self.concentration,
+        ))
+    }
+}
+
+impl ReadyMadeMixture for PoissonMixture {
+    fn membership_under(
+        &self,
+        layout: &Layout,
+        draws: &[&[f64]],
+    ) -> Result<Membership, ModelError> {
+        self.validate()?;
+        Ok(membership(&self.counts, self.components, layout, draws)?)
     }
 }

@@ -2,7 +2,7 @@
 
 use credible_core::{LaneMask, Lanes, Target, Terms};
 use credible_models::prelude::*;
-use credible_models::ready_made::PoissonMixture;
+use credible_models::ready_made::{PoissonMixture, ReadyMade};
 
 use crate::{assert_close, draw_at, model, terms_at};
 

@@ -1,0 +1,151 @@
+//! Membership probabilities, and the default priors on awkward data.
+
+use credible::prelude::*;
+
+use crate::{normal_sample, two_clusters};
+
+#[test]
+fn membership_matches_a_sum_over_every_labelling() {
+    let counts = [0, 1, 1, 3, 4, 6, 6, 9];
+    // Given the labels the rates are independent Gamma(1 + sum, 1 + size) variables.
+    let (mut total, mut first) = (0.0, [0.0; 8]);
+    for labels in 0..1 << counts.len() {
+        let is_first = |row: usize| labels >> row & 1 == 1;
+        let [(a, b), (c, d)] = [true, false].map(|side| {
+            let members = (0..counts.len()).filter(|&row| is_first(row) == side);
+            members.fold((1.0, 1.0), |(shape, rate), row| {
+                (shape + f64::from(counts[row]), rate + 1.0)
+            })
+        });
+        let evidence =
+            |shape: f64, rate: f64| shape.log_gamma() - shape * rate.ln() + rate.log_gamma();
+        let is_sorted = Beta::new(a, c).cdf(b / (b + d));
+        let mass = (evidence(a, b) + evidence(c, d)).exp() * is_sorted;
+        total += mass;
+        (0..counts.len())
+            .filter(|&row| is_first(row))
+            .for_each(|row| first[row] += mass);
+    }
+
+    let mixture = PoissonMixture::new(&counts, 2).rate_prior(1.0, 1.0);
+    let membership = mixture
+        .sample(Gibbs::default())
+        .unwrap()
+        .membership(&mixture)
+        .unwrap();
+    let rows = membership.probabilities().zip(membership.standard_errors());
+    for ((found, errors), exact) in rows.zip(first) {
+        assert!(
+            (found[0] - exact / total).abs() < 4.0 * errors[0],
+            "{found:?} against {}",
+            exact / total
+        );
+        assert!((found[0] + found[1] - 1.0).abs() < 1e-12 && errors[0] < 0.02);
+    }
+}
+
+#[test]
+fn new_points_get_their_clusters() {
+    let fit = MultivariateNormalMixture::new(&two_clusters(), 2)
+        .sample(Gibbs::default())
+        .unwrap();
+    // The last point is nearer to the second cluster, but far across its tilt.
+    let new = DMatrix::from_row_slice(3, 2, &[7.5, 3.2, -0.5, 0.3, 3.4, 4.5]);
+    let membership = fit
+        .membership(&MultivariateNormalMixture::new(&new, 2))
+        .unwrap();
+    assert_eq!(Vec::from_iter(membership.likeliest()), [1, 0, 0]);
+    let foreign = fit
+        .membership(&MultivariateNormalMixture::new(&new, 3))
+        .unwrap_err();
+    assert!(foreign.to_string().contains("not from this model"));
+}
+
+/// Asserts that separate clusters each get their own sample mean and standard deviation.
+#[track_caller]
+fn assert_recovered(clusters: &[Vec<f64>]) {
+    let fit = NormalMixture::new(&clusters.concat(), clusters.len())
+        .sample(Gibbs::default())
+        .unwrap();
+    assert!(fit.verdict().passed(), "{}", fit.summary());
+    for (k, cluster) in clusters.iter().enumerate() {
+        let values = DVector::from_column_slice(cluster).add_scalar(-cluster[0]);
+        for (name, sample) in [
+            ("mean", cluster[0] + values.mean()),
+            ("sd", values.variance().sqrt()),
+        ] {
+            let (lower, upper) = fit.interval(&format!("{name}[{k}]"), 0.5).unwrap();
+            assert!(
+                (lower..upper).contains(&sample),
+                "{name}[{k}] should be {sample}\n{}",
+                fit.summary()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_default_prior_suits_any_units_gaps_and_widths() {
+    let clusters = |of: &[(f64, f64)]| -> Vec<_> {
+        of.iter()
+            .zip(1..)
+            .map(|(&(mean, sd), seed)| normal_sample(mean, sd, 80, seed))
+            .collect()
+    };
+    assert_recovered(&clusters(&[(-5e-9, 1e-9), (5e-9, 1e-9)]));
+    assert_recovered(&clusters(&[(1e12, 1.0), (1e12 + 20.0, 2.0)]));
+    assert_recovered(&clusters(&[(-1e6, 1.0), (0.0, 1.0), (1e6, 1.0)]));
+    assert_recovered(&clusters(&[(0.0, 0.01), (100.0, 10.0)]));
+}
+
+#[test]
+fn rounded_values_do_not_draw_a_component_onto_a_tie() {
+    let values: Vec<f64> = normal_sample(20.0, 3.0, 200, 1)
+        .into_iter()
+        .map(f64::round)
+        .collect();
+    let fit = NormalMixture::new(&values, 2)
+        .sample(Gibbs::default().draws(200))
+        .unwrap();
+    for name in ["sd[0]", "sd[1]"] {
+        assert!(fit.quantile(name, 0.01).unwrap() > 0.3, "{}", fit.summary());
+    }
+}
+
+#[test]
+fn counts_in_the_millions_and_a_million_counts() {
+    let large = [2_000_100, 1_999_000, 2_001_500, 5_000_000, 5_003_000];
+    let fit = PoissonMixture::new(&large, 2)
+        .sample(Gibbs::default())
+        .unwrap();
+    assert!((fit.mean("rate[0]").unwrap() - 2_000_200.0).abs() < 100.0);
+
+    let many = [0, 1, 1, 2, 40, 50].repeat(170_000);
+    let fit = PoissonMixture::new(&many, 2)
+        .sample(Gibbs::default())
+        .unwrap();
+    let exact = [1.0, 45.0, 2.0 / 3.0, 1.0 / 3.0];
+    for (row, exact) in fit.summary().rows().iter().zip(exact) {
+        assert!((row.mean - exact).abs() < 0.1 * row.sd, "{row:?}");
+    }
+}
+
+#[test]
+fn the_smallest_data_give_finite_draws() {
+    let short = || Gibbs::default().draws(50).warmup(50);
+    let fits = [
+        PoissonMixture::new(&[0], 3)
+            .weight_prior(1e-3)
+            .rate_prior(1e-3, 1e-3)
+            .sample(short()),
+        NormalMixture::new(&[4.0], 3).sample(short()),
+        NormalMixture::new(&[0.0; 30], 2).sample(short()),
+        MultivariateNormalMixture::new(&DMatrix::from_fn(2, 4, |i, j| (i * j) as f64), 2)
+            .sample(short()),
+        HierarchicalNormal::from_estimates(&[3.0], &[1.0]).sample(short()),
+        LinearRegression::new(&DMatrix::from_element(1, 3, 2.0), &[1.0]).sample(short()),
+    ];
+    for fit in fits {
+        assert!(fit.unwrap().iter().flatten().all(|value| value.is_finite()));
+    }
+}
