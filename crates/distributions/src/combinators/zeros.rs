@@ -81,10 +81,14 @@ impl<D, P, const HURDLE: bool> ExtraZeros<D, P, HURDLE> {
         D: Density<T>,
         P: Clone + Into<T>,
     {
-        let probability = self.probability::<T>();
+        let (probability, removed) = (self.probability::<T>(), self.removed::<T>());
+        // A zero need not consult the base, which must be valid all the same.
+        if under_base.plain().is_some_and(f64::is_nan) || removed.and_then(T::plain) == Some(0.0) {
+            return f64::NAN.into();
+        }
         let log_extra = probability.value.ln();
         let log_weight =
-            (-probability.value).ln_1p() - self.removed().map_or(0.0.into(), log_one_minus_exp);
+            (-probability.value).ln_1p() - removed.map_or(0.0.into(), log_one_minus_exp);
         let with_zero = kept.map_or(log_extra, |kept| log_extra.log_add_exp(log_weight + kept));
         if_valid(
             &[probability],

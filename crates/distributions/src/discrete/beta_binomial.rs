@@ -1,7 +1,8 @@
 //! Binomial counts whose probability is itself a beta variable.
 
-use credible_math::Differentiable;
-use credible_math::Real;
+use std::f64::consts::LN_2;
+
+use credible_math::{Differentiable, Real};
 use rand::Rng;
 
 use crate::family::{Formulas, PlainFormulas, family};
@@ -124,9 +125,9 @@ impl BetaBinomial {
             Tail::Lower => self.log_at_most(x),
             Tail::Upper => Self::new(trials, b, a).log_at_most(trials - x - 1.0),
         };
-        // Only a tail near one is better found as the complement of the other.
+        // The larger tail is the complement of the smaller, so that quantiles invert both.
         match direct(tail) {
-            likely if likely > -0.1 => log_one_minus_exp(direct(tail.opposite())),
+            likely if likely > -LN_2 => log_one_minus_exp(direct(tail.opposite())),
             value => value,
         }
     }

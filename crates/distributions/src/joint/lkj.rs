@@ -202,7 +202,7 @@ impl<A: Clone + Into<f64>> Multivariate for LkjCholesky<A> {
     type Value = DMatrix<f64>;
 
     fn mean(&self) -> DMatrix<f64> {
-        DMatrix::from_diagonal(&self.for_moments().mean_diagonal())
+        DMatrix::from_diagonal(&self.for_moments().mean_diagonal()) * validity(self)
     }
 
     fn covariance(&self) -> DMatrix<f64> {
@@ -215,6 +215,7 @@ impl<A: Clone + Into<f64>> Multivariate for LkjCholesky<A> {
             (row, column) => vine.variance() * f64::from(row > column),
         };
         DMatrix::from_diagonal(&DVector::from_fn(vine.order * vine.order, variance))
+            * validity(self)
     }
 
     fn draw<R: Rng + ?Sized>(&self, rng: &mut R) -> Result<DMatrix<f64>, DistributionError> {
