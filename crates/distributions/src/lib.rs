@@ -1,4 +1,4 @@
-//! Probability distributions and conjugate updates, accurate far into the tails.
+#![doc = include_str!("../README.md")]
 
 mod combinators;
 pub mod conjugate;
