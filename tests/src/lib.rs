@@ -9,6 +9,8 @@ mod manual {
     mod tutorial {}
     #[doc = include_str!("../../docs/models.md")]
     mod models {}
+    #[doc = include_str!("../../docs/distributions.md")]
+    mod distributions {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/censored_survival.rs"), "```")]
     mod censored_survival {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/sales_forecast.rs"), "```")]

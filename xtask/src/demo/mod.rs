@@ -1,5 +1,6 @@
 //! The demos. Each is a short program that uses only the facade.
 
+mod conjugate;
 mod laplace;
 mod mixture;
 mod output;
@@ -10,6 +11,8 @@ use crate::Outcome;
 pub(crate) enum Demo {
     /// Follow Laplace's approximation step by step, then set it beside ADVI, Pathfinder and NUTS
     Laplace(laplace::Options),
+    /// Update a Poisson rate exactly, one day at a time
+    Conjugate(conjugate::Options),
     /// Fit and compare mixtures of 1 to K components on your own data
     Mixture(mixture::Options),
 }
@@ -18,6 +21,7 @@ pub(crate) fn run(demo: Option<Demo>) -> Outcome {
     match demo {
         None => mixture::run(&clap::Parser::parse_from(["mixture"])),
         Some(Demo::Laplace(options)) => laplace::run(&options),
+        Some(Demo::Conjugate(options)) => conjugate::run(&options),
         Some(Demo::Mixture(options)) => mixture::run(&options),
     }
 }
