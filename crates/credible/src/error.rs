@@ -35,6 +35,9 @@ pub enum Error {
         /// What was wrong.
         finding: credible_draws::Finding,
     },
+    /// A calibration has no result.
+    #[error(transparent)]
+    Calibration(#[from] crate::calibration::CalibrationError),
     /// A table cannot be read or used.
     #[error(transparent)]
     Table(#[from] credible_table::TableError),

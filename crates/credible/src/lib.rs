@@ -18,6 +18,7 @@
 //! be used alone.
 
 mod approximate;
+pub mod calibration;
 pub mod criteria;
 mod error;
 mod fit;
@@ -69,6 +70,7 @@ pub mod prelude {
 
     #[cfg(feature = "progress")]
     pub use crate::ProgressBar;
+    pub use crate::calibration::Calibration;
     pub use crate::criteria::{Assess, Comparison, Criteria, Folds, compare};
     pub use crate::{Approximate, ApproximateFit};
     pub use crate::{Fit, Sample, SampleReadyMade, SampleTopics};

@@ -1,5 +1,6 @@
 //! A titled grid of charts with one legend. Each file below adds the plots of one topic.
 
+mod calibration;
 mod chains;
 mod criteria;
 mod curves;
