@@ -50,6 +50,12 @@ pub enum McmcError {
         /// What is wrong with it.
         reason: String,
     },
+    /// The run would need more evaluations of the target than it was allowed.
+    #[error("the run needs more than its `budget` of {budget} evaluations")]
+    OverBudget {
+        /// The evaluations that were allowed.
+        budget: u64,
+    },
     /// The run was cancelled before the method had anything to return.
     #[error("the run was cancelled before it had any draws")]
     Cancelled,

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod adapt;
+mod annealing;
 mod error;
 pub mod gibbs;
 mod hamiltonian;
