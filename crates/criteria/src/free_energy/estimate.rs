@@ -67,7 +67,7 @@ pub struct CrossCheck {
 pub enum Doubt {
     /// The chains have not settled on one distribution.
     ChainsDisagree {
-        /// The R-hat of the quantity that the estimate averages.
+        /// The R-hat of the quantity that the estimate averages, or of a variable.
         r_hat: f64,
     },
     /// A few draws carry the whole estimate.
@@ -79,6 +79,18 @@ pub enum Doubt {
     MissedMass {
         /// How much, as a share of the posterior.
         share: f64,
+    },
+    /// The sampler diverged, so the draws may miss a narrow part of the posterior.
+    Divergences {
+        /// The share of the draws that diverged.
+        share: f64,
+    },
+    /// No sampler could pass from the prior to the posterior, to look for other modes.
+    ModesNotSought,
+    /// Too few replicas of parallel tempering crossed the ladder to weigh separate modes.
+    FewRoundTrips {
+        /// How many did.
+        trips: usize,
     },
     /// The cross-check is further off than the two standard errors allow.
     MethodsDisagree,
@@ -120,7 +132,8 @@ impl FreeEnergy {
     /// Whether Monte Carlo error can explain the difference from another estimate.
     pub fn agrees_with(&self, other: &Self) -> bool {
         let error = self.standard_error.hypot(other.standard_error);
-        (self.value - other.value).abs() <= Self::AGREEMENT * error
+        let rounding = 1e-12 * (1.0 + self.value.abs());
+        (self.value - other.value).abs() <= Self::AGREEMENT * error + rounding
     }
 
     /// Records `other` as the cross-check, and takes its curve if there is none yet.
@@ -190,6 +203,22 @@ impl fmt::Display for Doubt {
                 formatter,
                 "the draws miss about {:.0}% of the posterior, probably a mode: use tempering",
                 100.0 * share
+            ),
+            Self::Divergences { share } => write!(
+                formatter,
+                "{:.1}% of the draws diverged, so they may miss a narrow part of the posterior: \
+                 reparameterise the model",
+                100.0 * share
+            ),
+            Self::ModesNotSought => write!(
+                formatter,
+                "no sampler got from the prior to the posterior to look for other modes: raise \
+                 the budget, or narrow any very vague priors"
+            ),
+            Self::FewRoundTrips { trips } => write!(
+                formatter,
+                "replicas made only {trips} round trips between the prior and the posterior: run \
+                 them for longer"
             ),
             Self::MethodsDisagree => write!(
                 formatter,
