@@ -18,6 +18,9 @@ pub enum Error {
     /// A sampler cannot run.
     #[error(transparent)]
     Mcmc(#[from] credible_mcmc::McmcError),
+    /// A free energy cannot be estimated.
+    #[error(transparent)]
+    FreeEnergy(#[from] credible_criteria::free_energy::FreeEnergyError),
     /// Draws lack what was asked of them.
     #[error(transparent)]
     Draws(#[from] credible_draws::DrawsError),

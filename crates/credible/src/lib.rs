@@ -22,6 +22,7 @@ pub mod calibration;
 pub mod criteria;
 mod error;
 mod fit;
+pub mod free_energy;
 mod gibbs;
 mod predict;
 #[cfg(feature = "progress")]
@@ -59,6 +60,8 @@ pub mod prelude {
     pub use credible_core::{LogDensity, Target, check_gradient};
     pub use credible_draws::Draws;
     pub use credible_mcmc::gibbs::{Blocks, Gibbs};
+    pub use credible_mcmc::smc::Smc;
+    pub use credible_mcmc::tempering::Tempering;
     pub use credible_mcmc::{Hmc, MetricKind, Metropolis, MetropolisHastings, Nuts};
     pub use credible_models::conditional::{Corpus, TopicModel};
     pub use credible_models::prelude::*;
@@ -72,6 +75,7 @@ pub mod prelude {
     pub use crate::ProgressBar;
     pub use crate::calibration::Calibration;
     pub use crate::criteria::{Assess, Comparison, Criteria, Folds, compare};
+    pub use crate::free_energy::{Evidence, FreeEnergy, HasFreeEnergy};
     pub use crate::{Approximate, ApproximateFit};
     pub use crate::{Fit, Sample, SampleReadyMade, SampleTopics};
 }
