@@ -1,6 +1,7 @@
 //! The demos. Each is a short program that uses only the facade.
 
 mod conjugate;
+mod convergence;
 mod laplace;
 mod mixture;
 mod output;
@@ -13,6 +14,8 @@ pub(crate) enum Demo {
     Laplace(laplace::Options),
     /// Update a Poisson rate exactly, one day at a time
     Conjugate(conjugate::Options),
+    /// Show what step size, burn-in and thinning do to Metropolis
+    Convergence(convergence::Options),
     /// Fit and compare mixtures of 1 to K components on your own data
     Mixture(mixture::Options),
 }
@@ -22,6 +25,7 @@ pub(crate) fn run(demo: Option<Demo>) -> Outcome {
         None => mixture::run(&clap::Parser::parse_from(["mixture"])),
         Some(Demo::Laplace(options)) => laplace::run(&options),
         Some(Demo::Conjugate(options)) => conjugate::run(&options),
+        Some(Demo::Convergence(options)) => convergence::run(&options),
         Some(Demo::Mixture(options)) => mixture::run(&options),
     }
 }
