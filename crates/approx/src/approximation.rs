@@ -3,19 +3,13 @@
 use std::fmt;
 
 use credible_core::{Stream, TargetError};
-use credible_draws::importance::Weights;
 use credible_draws::text::paragraph;
 use credible_draws::{Chain, Dependence, Draws, Finding, Statistic};
 
-use crate::check::{Evaluated, Proposal, widest};
+use crate::check::{Evaluated, Weighed, weigh};
 use crate::method::Fitted;
 use crate::surface::Surface;
 use crate::{ApproxError, Estimate, Gaussian, LogEvidence, Optimum, Trust};
-
-/// Log ratios that span less than this differ only by the rounding of an exact approximation.
-const EXACT: f64 = 1e-5;
-/// A doubtful tail is explored at these spreads, each with a quarter as many draws again.
-const WIDER: [f64; 2] = [1.4, 2.0];
 
 /// An approximation of a posterior that has been checked against it.
 ///
@@ -44,30 +38,13 @@ impl Approximation {
         mut stream: Stream,
     ) -> Result<Self, ApproxError> {
         let target = surface.target;
-        let mut proposal = Proposal::new(&fitted.components);
-        let mut evaluated = Evaluated::at(surface, proposal.draw(1.0, count, &mut stream));
-        let ratios = evaluated.ratios(&proposal);
-        let elbo = Estimate::mean_of(&ratios);
-        let mut ratios = evaluated.restrict(ratios);
-        if ratios
-            .iter()
-            .all(|ratio| (ratio - elbo.value).abs() < EXACT)
-        {
-            ratios.fill(elbo.value);
-        }
-        let mut weights = Weights::smooth(&ratios)?;
-        let widest = widest(surface, &proposal, &mut stream);
-        let mut trust = Trust::new(&weights, widest, fitted.missed_mass);
-        if trust.hangs_on_the_tail() {
-            for spread in WIDER {
-                let positions = proposal.draw(spread, count / 4, &mut stream);
-                evaluated.append(Evaluated::at(surface, positions));
-            }
-            weights = Weights::smooth(&evaluated.restrict(evaluated.ratios(&proposal)))?;
-            trust = Trust::new(&weights, None, fitted.missed_mass);
-        }
-
-        let chain = record(surface, &evaluated);
+        let Weighed {
+            draws,
+            weights,
+            trust,
+            elbo,
+        } = weigh(surface, &fitted, count, &mut stream)?;
+        let chain = record(surface, &draws);
         let mut chosen = weights.resample(count, &mut stream);
         let correct = || {
             let name = format!("{method}, importance-corrected");

@@ -55,9 +55,7 @@ impl Sampling {
         target: &dyn Target,
         fit: impl FnOnce(&mut Surface, &mut Stream) -> Result<Fitted, ApproxError> + Send,
     ) -> Result<Approximation, ApproxError> {
-        // Every draw also has its ratio, its weight and a few statistics.
-        let width = target.dimension().max(target.layout().len()) + 4;
-        check_count("draws", self.draws, FEWEST_DRAWS, MOST_NUMBERS / width)?;
+        check_count("draws", self.draws, FEWEST_DRAWS, most_draws(target))?;
         rayon::scope(|_| {
             let mut surface = Surface::new(target, Terms::POSTERIOR)?;
             let mut stream = noise::stream(self.seed);
@@ -65,6 +63,11 @@ impl Sampling {
             Approximation::check(method, fitted, &mut surface, self.draws, stream)
         })
     }
+}
+
+/// How many draws may be held, each with its ratio, its weight and a few statistics.
+pub(crate) fn most_draws(target: &dyn Target) -> usize {
+    MOST_NUMBERS / (target.dimension().max(target.layout().len()) + 4)
 }
 
 /// The setters of a field `sampling`.

@@ -7,7 +7,7 @@
 use credible_core::{LANES, Stream, Target, streams};
 use nalgebra::{DMatrix, DVector};
 
-use crate::error::{MOST_NUMBERS, check_count, check_dimension};
+use crate::error::{check_count, check_dimension};
 use crate::gaussian::scale_rows;
 use crate::method::{Fitted, Sampling, sampling_setters};
 use crate::optimise::lbfgs::{Lbfgs, climb_together};
@@ -24,8 +24,9 @@ const FINAL_DRAWS: usize = 4 * LANES;
 const HOPELESS: f64 = 10.0;
 /// How often a path may begin again because its mixture components changed order.
 const MOST_RELABELLINGS: usize = 20;
-/// Steps that gain less than this no longer change the Gaussian.
-const TOLERANCE: f64 = 1e-7;
+/// Steps that gain less than this are not scored. They are still taken, down to rounding error,
+/// because they may be the start of a long ridge.
+const SLIGHT_GAIN: f64 = 1e-6;
 const MOST_COORDINATES: usize = 1_000_000;
 
 /// Multi-path Pathfinder. Its cost grows only linearly with the number of coordinates, it needs no
@@ -93,20 +94,11 @@ impl Pathfinder {
     ) -> Result<Fitted, ApproxError> {
         // Each path holds its finalists beside its climber.
         let most_paths = most_climbers(surface.target) / (1 + FINALISTS);
-        // The check holds each path's density at each draw.
-        let draws = self.sampling.draws;
-        check_count(
-            "paths",
-            self.paths,
-            1,
-            most_paths
-                .min(draws)
-                .min(LANES.max(MOST_NUMBERS / 4 / draws)),
-        )?;
+        check_count("paths", self.paths, 1, most_paths.min(self.sampling.draws))?;
         check_count("iterations", self.iterations, 1, MOST_ITERATIONS)?;
         let budget = Budget {
             iterations: self.iterations,
-            tolerance: TOLERANCE,
+            tolerance: 0.0,
         };
         let mut streams: Vec<_> = streams(self.sampling.seed).take(self.paths).collect();
         let starts = surface.starts(&mut streams)?;
@@ -207,7 +199,8 @@ impl Path {
             return;
         }
         let step = climber.ascent.steps();
-        if !step.is_multiple_of(step.div_ceil(SCORED_IN_FULL)) {
+        let gain = climber.ascent.point.value - climber.ascent.trace[step - 1];
+        if gain < SLIGHT_GAIN || !step.is_multiple_of(step.div_ceil(SCORED_IN_FULL)) {
             return;
         }
         let gaussian = local_gaussian(&climber.ascent.point, &climber.memory);

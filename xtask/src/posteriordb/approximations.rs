@@ -47,7 +47,7 @@ struct Record {
     trusted: usize,
     /// How many of the trusted fits disagree with the reference.
     wrong: usize,
-    /// The errors of the seeds that gave no fit.
+    /// Why each of the other seeds gave no fit, or none to trust.
     refusals: Vec<String>,
     /// The worst difference of the means in a trusted fit, in combined Monte Carlo errors.
     mean_error: f64,
@@ -108,7 +108,7 @@ fn record(
                 record.mean_error = record.mean_error.max(agreement.mean_error);
                 record.sd_error = record.sd_error.max(agreement.sd_error);
             }
-            Ok(_) => {}
+            Ok(fit) => record.refusals.push(fit.trust().to_string()),
             Err(error) => record.refusals.push(error.to_string()),
         }
     }

@@ -3,9 +3,10 @@
 mod proposal;
 mod ratios;
 mod trust;
+mod weigh;
 mod width;
 
-pub(crate) use proposal::Proposal;
+use proposal::Proposal;
 pub(crate) use ratios::Evaluated;
 pub use trust::{Objection, Trust};
-pub(crate) use width::widest;
+pub(crate) use weigh::{Weighed, weigh};

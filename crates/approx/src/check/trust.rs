@@ -15,8 +15,10 @@ const MISSABLE: f64 = 0.02;
 const FEWEST_EFFECTIVE: f64 = 100.0;
 /// Above this Pareto k the ratios have no variance, so their standard errors are in doubt.
 const DOUBTFUL_K: f64 = 0.5;
-/// Weights are even if their effective size is this share of the draws.
+/// Weights whose effective size is this share of the draws are even.
 const EVEN: f64 = 0.5;
+/// Only weights as even as this are believed without a look further out.
+const NEARLY_EXACT: f64 = 0.85;
 
 /// Whether an approximation is close enough to the posterior for importance weights to correct it.
 ///
@@ -32,8 +34,8 @@ pub struct Trust {
     pub pareto_k_limit: f64,
     /// How many independent draws from the posterior the weighted draws are worth.
     pub effective_size: f64,
-    /// How many draws were weighted. They outnumber those asked for if a doubtful k was settled by
-    /// further draws from wider Gaussians.
+    /// How many draws were weighted. They outnumber those asked for, up to twelve times, if k was
+    /// doubtful or the weights were uneven.
     pub weighted_draws: usize,
     /// What stands against the approximation.
     pub objections: Vec<Objection>,
@@ -95,12 +97,16 @@ impl Trust {
     /// Pareto k takes no notice of how large the tail is. So it can fail a nearly exact
     /// approximation for a sliver of mass, which looks just like the edge of a broad, faint mode.
     pub(crate) fn hangs_on_the_tail(&self) -> bool {
-        let is_even = self.effective_size > EVEN * self.weighted_draws as f64;
+        let evenness = self.effective_size / self.weighted_draws as f64;
         match self.objections[..] {
-            [] => self.pareto_k.is_some_and(|k| k > DOUBTFUL_K),
-            [Objection::HeavyTail] => is_even,
+            [] => self.has_doubtful_k() || evenness < NEARLY_EXACT,
+            [Objection::HeavyTail] => evenness > EVEN,
             _ => false,
         }
+    }
+
+    pub(crate) fn has_doubtful_k(&self) -> bool {
+        self.pareto_k.is_some_and(|k| k > DOUBTFUL_K)
     }
 
     /// The verdict as a finding for the draws to carry, unless it is favourable.
