@@ -25,6 +25,8 @@ use crate::{
 /// The fewest and the most draws that the ELBO is climbed on.
 const FEWEST_DRAWS: usize = 4 * LANES;
 const MOST_DRAWS: usize = 1 << 17;
+/// With this many draws, the gains have settled into their rate of decline.
+const FAIR_TRIAL: usize = 1 << 11;
 /// After this many steps the units are renewed from the Gaussian reached, at most so many times.
 const STEPS_PER_ROUND: usize = 100;
 const ROUNDS: usize = 30;
@@ -212,7 +214,12 @@ impl Climb {
             if gain < 0.02 * self.negligible || gain.max(last_gain) < self.negligible {
                 return Ok(());
             }
+            // The gain falls no faster than the draws grow, so a large one will never be small.
+            let at_best = gain.min(last_gain) * count as f64 / MOST_DRAWS as f64;
             last_gain = gain;
+            if count >= FAIR_TRIAL && at_best > self.negligible {
+                break;
+            }
         }
         Err(failure(format!(
             "with {count} draws, fresh ones still raise the ELBO by {last_gain:.1e}. Raise the \

@@ -1,5 +1,6 @@
 //! The optimisers and approximations, on densities given as closures.
 
+mod hostile;
 mod laplace;
 mod optimisers;
 mod targets;

@@ -1,5 +1,6 @@
 //! Densities whose answers are known.
 
+use credible_approx::{Advi, ApproximationMethod, Laplace, Pathfinder};
 use credible_core::{LogDensity, stream};
 use credible_math::{HALF_LN_TWO_PI, log_sum_exp};
 use nalgebra::{DMatrix, DVector};
@@ -120,4 +121,14 @@ pub(crate) fn two_bumps() -> LogDensity<'static> {
         let pull = |k: usize| (terms[k] - total).exp() * 100.0 * (bumps[k].1 - x);
         (total + 10_f64.ln() - HALF_LN_TWO_PI, pull(0) + pull(1))
     })
+}
+
+/// Every approximation, with this many draws.
+pub(crate) fn methods(draws: usize) -> [Box<dyn ApproximationMethod + Sync>; 4] {
+    [
+        Box::new(Laplace::default().draws(draws)),
+        Box::new(Advi::full_rank().draws(draws)),
+        Box::new(Advi::mean_field().draws(draws)),
+        Box::new(Pathfinder::default().draws(draws)),
+    ]
 }

@@ -1,19 +1,10 @@
 //! ADVI and Pathfinder against optima and posteriors that are known.
 
-use credible_approx::{Advi, ApproxError, ApproximationMethod, Laplace, Objection, Pathfinder};
+use credible_approx::{Advi, ApproxError, Objection, Pathfinder};
 use credible_core::LogDensity;
 use nalgebra::DMatrix;
 
-use crate::targets::{Trend, curve, funnel, gaussian, log_gamma, two_bumps};
-
-fn methods(draws: usize) -> [Box<dyn ApproximationMethod + Sync>; 4] {
-    [
-        Box::new(Laplace::default().draws(draws)),
-        Box::new(Advi::full_rank().draws(draws)),
-        Box::new(Advi::mean_field().draws(draws)),
-        Box::new(Pathfinder::default().draws(draws)),
-    ]
-}
+use crate::targets::{Trend, curve, funnel, gaussian, log_gamma, methods, two_bumps};
 
 #[test]
 fn advi_finds_the_best_gaussian_for_a_gaussian() {
