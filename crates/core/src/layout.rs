@@ -26,6 +26,12 @@ impl Variable {
         }
     }
 
+    /// Whether it only serves the sampler, as a name that ends in `__` says. Draws hold it and the
+    /// verdict covers it, but printed summaries and reports leave it out.
+    pub fn is_working(&self) -> bool {
+        self.name.ends_with("__")
+    }
+
     /// The name of one element: `sigma`, `theta[3]`, `county[Cook]` or `loading[2,0]`.
     pub fn element_name(&self, element: usize) -> String {
         let label = |row: usize| {

@@ -71,6 +71,12 @@ impl Summary {
         &self.rows
     }
 
+    /// The rows that are printed: all but [working](crate::Variable::is_working) variables, or
+    /// those that [`only`](Self::only) chose.
+    pub fn shown(&self) -> impl Iterator<Item = &Marginal> {
+        self.shown.iter().flat_map(|rows| &self.rows[rows.clone()])
+    }
+
     /// The row of a scalar or one element.
     ///
     /// # Errors
@@ -108,11 +114,12 @@ impl Draws {
         for (row, name) in rows.iter_mut().zip(self.layout().element_names()) {
             row.name = name;
         }
+        let shown = self.layout().variables().filter(|(v, _)| !v.is_working());
         Summary {
             heading: self.heading(),
             layout: self.layout().clone(),
             rows,
-            shown: self.layout().variables().map(|(_, range)| range).collect(),
+            shown: shown.map(|(_, range)| range).collect(),
             verdict: Verdict::judge(self, &convergence),
         }
     }
@@ -253,8 +260,9 @@ impl fmt::Display for Summary {
         writeln!(formatter, "{}", paragraph("", &self.heading))?;
         write_table(formatter, &table)?;
 
-        let shown = self.shown.iter().flat_map(|rows| &self.rows[rows.clone()]);
-        let constant = shown.filter(|row| row.r_hat == Err(Undefined::Constant));
+        let constant = self
+            .shown()
+            .filter(|row| row.r_hat == Err(Undefined::Constant));
         let constant = listing(constant.map(|row| &row.name));
         if !constant.is_empty() {
             let reason = Undefined::Constant;

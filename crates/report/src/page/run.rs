@@ -1,6 +1,8 @@
 //! The part of a report that describes one run.
 
-use credible_draws::{Dependence, Draws, Marginal, Summary};
+use std::ops::Range;
+
+use credible_draws::{Dependence, Draws, Marginal, Summary, Variable};
 
 use super::{Report, Tone};
 use crate::Plot;
@@ -21,18 +23,17 @@ impl Report {
     pub fn draws(self, name: &str, draws: &Draws) -> Self {
         let summary = draws.summary();
         let (mut report, charted) = (
-            self.estimates_of(name, draws, &summary),
+            self.estimates_of(name, &summary),
             worth_a_chart(draws, &summary),
         );
         if draws.is_empty() || charted.is_empty() {
             return report;
         }
-        let vectors = draws.layout().variables();
-        let vectors = vectors.filter(|(_, range)| (3..=LONGEST_FOREST).contains(&range.len()));
+        let vectors = shown(draws).filter(|(_, range)| (3..=LONGEST_FOREST).contains(&range.len()));
         let forests = vectors.filter_map(|(vector, _)| Plot::forest(draws, &[&vector.name]).ok());
         report = forests.take(MOST_FORESTS).fold(report, Self::plot);
 
-        let count = summary.rows().len();
+        let count = summary.shown().count();
         report = report.section(named(name, "Posterior and chains"));
         if count > MOST_CHARTED {
             let shown = charted.len();
@@ -59,20 +60,20 @@ impl Report {
 
     /// Adds a run's verdict and table of estimates, with no plots.
     pub fn estimates(self, name: &str, draws: &Draws) -> Self {
-        self.estimates_of(name, draws, &draws.summary())
+        self.estimates_of(name, &draws.summary())
     }
 
-    fn estimates_of(self, name: &str, draws: &Draws, summary: &Summary) -> Self {
-        let heading = format!("{}: {} draws", draws.method(), draws.len());
+    fn estimates_of(self, name: &str, summary: &Summary) -> Self {
+        let heading = summary.heading();
         let verdict = summary.verdict();
         let tone = match (verdict.passed(), verdict.is_clean()) {
             (false, _) => Tone::Bad,
             (true, false) => Tone::Caution,
             (true, true) => Tone::Good,
         };
-        let header = COLUMNS.map(String::from).to_vec();
-        let rows = summary.rows().iter().take(MOST_ROWS).map(cells);
-        let omission = match summary.rows().len() {
+        let header = Marginal::COLUMNS.map(String::from).to_vec();
+        let rows = summary.shown().take(MOST_ROWS).map(Marginal::cells);
+        let omission = match summary.shown().count() {
             ..=MOST_ROWS => String::new(),
             count => format!(" The table has the first {MOST_ROWS} of {count} values."),
         };
@@ -93,16 +94,16 @@ fn named(name: &str, text: &str) -> String {
 /// The three values that mix worst, then the first of every variable, the second and so on.
 fn worth_a_chart<'a>(draws: &'a Draws, summary: &Summary) -> Vec<Value<'a>> {
     let rows = summary.rows();
+    let ranges = || shown(draws).map(|(_, range)| range);
     let varies = |&element: &usize| rows[element].sd != 0.0;
     let size = |element: usize| {
         let sizes = [rows[element].ess_bulk, rows[element].ess_tail];
         sizes.into_iter().flatten().reduce(f64::min).unwrap_or(0.0)
     };
-    let mut chosen: Vec<usize> = (0..rows.len()).filter(varies).collect();
+    let mut chosen: Vec<usize> = ranges().flatten().filter(varies).collect();
     chosen.sort_by(|&a, &b| size(a).total_cmp(&size(b)));
     chosen.truncate(3);
 
-    let ranges = || draws.layout().variables().map(|(_, range)| range);
     let in_turn =
         (0..MOST_CHARTED).flat_map(|nth| ranges().filter_map(move |mut range| range.nth(nth)));
     let others = in_turn.filter(|element| varies(element) && !chosen.contains(element));
@@ -115,23 +116,9 @@ fn worth_a_chart<'a>(draws: &'a Draws, summary: &Summary) -> Vec<Value<'a>> {
         .collect()
 }
 
-const COLUMNS: [&str; 10] = [
-    "", "mean", "sd", "5%", "50%", "95%", "MCSE", "bulk ESS", "tail ESS", "R-hat",
-];
-
-fn cells(row: &Marginal) -> Vec<String> {
-    let estimates = [row.mean, row.sd, row.lower, row.median, row.upper];
-    let mut cells = vec![row.name.clone()];
-    cells.extend(estimates.map(|value| credible_draws::text::rounded(value, row.sd / 3.0)));
-    let diagnostics = [
-        (row.mcse, 4),
-        (row.ess_bulk, 0),
-        (row.ess_tail, 0),
-        (row.r_hat, 3),
-    ];
-    cells.extend(
-        diagnostics
-            .map(|(value, digits)| value.map_or("-".into(), |value| format!("{value:.digits$}"))),
-    );
-    cells
+fn shown(draws: &Draws) -> impl Iterator<Item = (&Variable, Range<usize>)> {
+    draws
+        .layout()
+        .variables()
+        .filter(|(variable, _)| !variable.is_working())
 }
