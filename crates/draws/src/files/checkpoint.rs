@@ -2,62 +2,64 @@
 
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use credible_core::Checkpoints;
+use serde::de::IgnoredAny;
 
+use super::FileError;
 use super::container::Kind;
-use super::{FileError, ModelStamp};
 
 const CHECKPOINT: Kind = Kind {
     opening: "credible checkpoint ",
     noun: "a checkpoint",
 };
 
-#[derive(Serialize, Deserialize)]
-struct Header {
-    model: ModelStamp,
-}
-
-/// The file that holds the latest state of a run on one model. Only the sampler knows what the
-/// state's bytes mean.
-#[derive(Clone, Debug)]
-pub struct Checkpoint {
+/// A file for a sampler's `checkpoints` setting. A run that finds its state there goes on from it,
+/// and refuses the state of another model or of other settings.
+#[derive(Debug)]
+pub struct CheckpointFile {
     path: PathBuf,
-    model: ModelStamp,
+    interval: Duration,
 }
 
-impl Checkpoint {
-    /// The checkpoint at `path`, which need not exist yet.
-    pub fn new(path: impl Into<PathBuf>, model: ModelStamp) -> Self {
+impl CheckpointFile {
+    /// Saves to `path`, which need not exist yet, once a minute.
+    pub fn new(path: impl Into<PathBuf>) -> Arc<Self> {
+        Self::every(Duration::from_secs(60), path)
+    }
+
+    /// Saves to `path` whenever `interval` has passed.
+    pub fn every(interval: Duration, path: impl Into<PathBuf>) -> Arc<Self> {
         let path = path.into();
-        Self { path, model }
+        Arc::new(Self { path, interval })
     }
 
-    /// Replaces the state.
-    ///
-    /// # Errors
-    /// If the file cannot be written, in which case the last state is kept.
-    pub fn save(&self, state: &[u8]) -> Result<(), FileError> {
-        let model = self.model.clone();
-        CHECKPOINT.write(&self.path, &Header { model }, |body| body.write_all(state))
-    }
-
-    /// The last state that was saved, or `None` if there is no file.
-    ///
-    /// # Errors
-    /// If the file is not a checkpoint, is truncated or damaged, or is another model's.
-    pub fn load(&self) -> Result<Option<Vec<u8>>, FileError> {
+    fn read(&self) -> Result<Option<Vec<u8>>, FileError> {
         let failed = FileError::reading(&self.path);
         if !self.path.try_exists().map_err(failed)? {
             return Ok(None);
         }
-        let (Header { model }, mut body) = CHECKPOINT.open(&self.path)?;
-        if !model.matches(&self.model) {
-            let path = self.path.clone();
-            return Err(FileError::OtherModel { path });
-        }
+        let (IgnoredAny, mut body) = CHECKPOINT.open(&self.path)?;
         let mut state = Vec::new();
         body.read_to_end(&mut state).map_err(failed)?;
         Ok(Some(state))
+    }
+}
+
+impl Checkpoints for CheckpointFile {
+    fn interval(&self) -> Duration {
+        self.interval
+    }
+
+    fn load(&self) -> Result<Option<Vec<u8>>, String> {
+        self.read().map_err(|error| error.to_string())
+    }
+
+    fn save(&self, state: &[u8]) -> Result<(), String> {
+        let header = serde_json::Map::new();
+        let written = CHECKPOINT.write(&self.path, &header, |body| body.write_all(state));
+        written.map_err(|error| error.to_string())
     }
 }

@@ -30,7 +30,7 @@ mod saved;
 mod stan;
 mod wide;
 
-pub use checkpoint::Checkpoint;
+pub use checkpoint::CheckpointFile;
 pub use container::ModelStamp;
 pub use error::FileError;
 pub use saved::SavedRun;

@@ -1,6 +1,7 @@
 use std::fs;
 
-use credible_draws::files::{Checkpoint, ModelStamp, SavedRun};
+use credible_core::Checkpoints;
+use credible_draws::files::{CheckpointFile, ModelStamp, SavedRun};
 use credible_draws::{Dependence, Draws};
 
 use crate::{assert_says, example, fixture};
@@ -47,14 +48,13 @@ fn every_truncation_and_every_changed_byte_is_refused() {
 }
 
 #[test]
-fn a_checkpoint_belongs_to_its_model() {
+fn a_checkpoint_is_read_back_and_told_from_other_files() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("checkpoint");
-    let of_model = |fingerprint| Checkpoint::new(&path, ModelStamp::new(fingerprint, []));
-    assert_eq!(of_model(1).load().unwrap(), None);
-    of_model(1).save(b"\n\0state").unwrap();
-    assert_eq!(of_model(1).load().unwrap().unwrap(), b"\n\0state");
-    assert_says(of_model(2).load(), "another model");
+    let file = CheckpointFile::new(&path);
+    assert_eq!(file.load().unwrap(), None);
+    file.save(b"\n\0state").unwrap();
+    assert_eq!(file.load().unwrap().unwrap(), b"\n\0state");
     example(true).save(&path).unwrap();
-    assert_says(of_model(1).load(), "is not a checkpoint");
+    assert!(file.load().unwrap_err().contains("is not a checkpoint"));
 }
