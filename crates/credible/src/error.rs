@@ -12,6 +12,9 @@ pub enum Error {
     /// A model cannot be built or used.
     #[error(transparent)]
     Model(#[from] credible_models::ModelError),
+    /// A formula cannot be read, or does not suit its table.
+    #[error(transparent)]
+    Formula(#[from] credible_models::formula::FormulaError),
     /// A method cannot work on a model.
     #[error(transparent)]
     Target(#[from] credible_core::TargetError),

@@ -59,11 +59,14 @@ pub mod prelude {
     pub use credible_approx::{Advi, Laplace, Optimiser, Pathfinder};
     pub use credible_core::{LogDensity, Target, check_gradient};
     pub use credible_draws::Draws;
+    #[cfg(feature = "files")]
+    pub use credible_draws::files::CheckpointFile;
     pub use credible_mcmc::gibbs::{Blocks, Gibbs};
     pub use credible_mcmc::smc::Smc;
     pub use credible_mcmc::tempering::Tempering;
     pub use credible_mcmc::{Hmc, MetricKind, Metropolis, MetropolisHastings, Nuts};
     pub use credible_models::conditional::{Corpus, TopicModel};
+    pub use credible_models::formula::{Family, Formula, Regression};
     pub use credible_models::prelude::*;
     pub use credible_models::ready_made::*;
     #[cfg(feature = "plots")]

@@ -5,6 +5,7 @@ mod convergence;
 mod laplace;
 mod mixture;
 mod output;
+mod regression;
 
 use crate::Outcome;
 
@@ -18,6 +19,8 @@ pub(crate) enum Demo {
     Convergence(convergence::Options),
     /// Fit and compare mixtures of 1 to K components on your own data
     Mixture(mixture::Options),
+    /// Fit and compare regressions, written as formulas, on your own data
+    Regression(regression::Options),
 }
 
 pub(crate) fn run(demo: Option<Demo>) -> Outcome {
@@ -27,5 +30,6 @@ pub(crate) fn run(demo: Option<Demo>) -> Outcome {
         Some(Demo::Conjugate(options)) => conjugate::run(&options),
         Some(Demo::Convergence(options)) => convergence::run(&options),
         Some(Demo::Mixture(options)) => mixture::run(&options),
+        Some(Demo::Regression(options)) => regression::run(&options),
     }
 }

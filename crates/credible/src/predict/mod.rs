@@ -2,6 +2,7 @@
 
 mod check;
 mod density;
+mod table;
 
 use credible_draws::{Chain, Dependence, Draws};
 use credible_models::{Model, Simulation};
