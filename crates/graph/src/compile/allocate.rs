@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::place::within_concatenations;
 use super::schedule::{Batch, Class, Schedule, reads_by_row};
 use super::{BLOCK, Instruction, Operand, Place, Plan, Run, Stage, Step};
 use crate::Function;
@@ -33,16 +34,17 @@ pub(super) fn allocate(function: &Function, schedule: Schedule) -> Plan {
     let graph = &function.graph;
     let input_starts = function.input_starts();
     let inputs = input_starts[input_starts.len() - 1];
+    let mut memory = inputs;
     let mut allocator = Allocator {
         graph,
         lasting: lasting_values(function, &schedule),
+        starts: within_concatenations(graph, &schedule.classes, &mut memory),
         classes: schedule.classes,
         remaining_uses: graph.use_counts(&[]),
-        starts: vec![None; graph.len()],
         free_scalars: Vec::new(),
         free_blocks: Vec::new(),
         plan: Plan {
-            memory: inputs,
+            memory,
             inputs,
             ..Plan::default()
         },
@@ -169,14 +171,22 @@ impl Allocator<'_> {
                 self.starts[id.index()] = Some(parts[0].start + slice[0] as usize);
                 return;
             }
-            Op::Concatenate => Step::Concatenate {
-                parts,
-                target: self.slots(id).start,
-            },
+            Op::Concatenate => {
+                let mut end = self.slots(id).start;
+                let elsewhere = parts.into_iter().filter_map(|part| {
+                    let start = end;
+                    end += part.len();
+                    (part.start != start).then_some((part, start))
+                });
+                let copies: Vec<_> = elsewhere.collect();
+                if copies.is_empty() {
+                    return;
+                }
+                Step::Copies(copies)
+            }
             Op::Matrix(op) => Step::Matrix {
                 op: *op,
-                first: parts[0].clone(),
-                last: parts[parts.len() - 1].clone(),
+                operands: parts,
                 target: self.slots(id),
             },
             _ => return,
@@ -193,7 +203,9 @@ impl Allocator<'_> {
             *slot = self.slots(argument).start as u32;
         }
         self.finish_reading(id);
-        self.starts[id.index()] = self.free_scalars.pop();
+        if self.starts[id.index()].is_none() {
+            self.starts[id.index()] = self.free_scalars.pop();
+        }
         operation[0] = self.slots(id).start as u32;
 
         let Some(Step::Scalars { runs, slots }) = self.plan.steps.last_mut() else {

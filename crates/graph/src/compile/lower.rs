@@ -2,24 +2,32 @@
 //!
 //! Products are fused with the sums that use them. Softplus, the logistic function and
 //! ln(eˣ + eʸ) are taken apart, so that a value and its derivative share one exponential, and a
-//! sum of them needs one logarithm for a whole block of rows.
+//! sum of them needs one logarithm for a whole block of rows. So does a sum of logarithms.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Function;
 use crate::ir::{Binary, Graph, Node, NodeId, Op, Ternary, Unary};
+
+/// Fewer logarithms than this are taken one by one.
+const WORTH_MULTIPLYING: usize = 12;
 
 struct Lowering<'a> {
     source: &'a Graph,
     uses: Vec<u32>,
     lowered: Vec<NodeId>,
     graph: Graph,
-    /// The decays and gaps made so far.
+    /// The nodes whose reciprocal is taken, so that dividing by them can be a product.
+    inverted: FxHashSet<NodeId>,
+    /// The decays, gaps and reciprocals made so far.
     shared: FxHashMap<Node, NodeId>,
 }
 
 pub(super) fn lower(function: &Function) -> Function {
+    let nodes = function.graph.iter().map(|(_, node)| node);
+    let reciprocals = nodes.filter(|node| node.op == Op::Unary(Unary::Reciprocal));
     let mut lowering = Lowering {
+        inverted: reciprocals.map(|node| node.arguments[0]).collect(),
         source: &function.graph,
         uses: function.graph.use_counts(&function.outputs),
         lowered: Vec::with_capacity(function.graph.len()),
@@ -47,6 +55,11 @@ impl Lowering<'_> {
             (Op::Unary(Unary::Logistic), &[x]) => {
                 let decay = self.decay(self.new_id(x));
                 Some(self.elementwise(Op::Binary(Binary::Share), &[self.new_id(x), decay]))
+            }
+            (Op::Unary(Unary::Reciprocal), &[x]) => Some(self.reciprocal(x)),
+            (Op::Binary(Binary::Divide), &[x, y]) if node.len > 1 && self.inverted.contains(&y) => {
+                let factors = [self.new_id(x), self.reciprocal(y)];
+                Some(self.elementwise(Op::Binary(Binary::Multiply), &factors))
             }
             (Op::Binary(Binary::Gap), &[x, y]) => Some(self.gap(self.new_id(x), self.new_id(y))),
             (Op::Unary(Unary::Softplus) | Op::Binary(Binary::LogAddExp), _) => {
@@ -94,6 +107,10 @@ impl Lowering<'_> {
         self.once(Op::Unary(Unary::Decay), &[size])
     }
 
+    fn reciprocal(&mut self, source: NodeId) -> NodeId {
+        self.once(Op::Unary(Unary::Reciprocal), &[self.new_id(source)])
+    }
+
     fn gap(&mut self, x: NodeId, y: NodeId) -> NodeId {
         self.once(Op::Binary(Binary::Gap), &[x, y])
     }
@@ -136,7 +153,17 @@ impl Lowering<'_> {
         if let Some(factors) = self.factors(array) {
             return Some(self.graph.push(Node::new(Op::Dot, &factors, 1)));
         }
-        let (larger, decay) = self.larger_and_decay(&self.source[array])?;
+        let node = &self.source[array];
+        if let Op::Unary(op @ (Unary::Ln | Unary::Ln1p)) = node.op
+            && node.len >= WORTH_MULTIPLYING
+        {
+            let values = [self.new_id(node.arguments[0])];
+            return Some(
+                self.graph
+                    .push(Node::new(Op::SumLogarithms(op), &values, 1)),
+            );
+        }
+        let (larger, decay) = self.larger_and_decay(node)?;
         let larger = self.graph.push(Node::new(Op::Sum, &[larger], 1));
         let rest = self.graph.push(Node::new(Op::SumLn1p, &[decay], 1));
         Some(self.elementwise(Op::Binary(Binary::Add), &[larger, rest]))

@@ -2,6 +2,7 @@
 
 mod allocate;
 mod lower;
+mod place;
 mod plan;
 mod schedule;
 

@@ -29,14 +29,11 @@ pub(crate) enum Step {
         slots: Vec<[u32; 4]>,
     },
     Rows(Stage),
-    Concatenate {
-        parts: Vec<Range<usize>>,
-        target: usize,
-    },
+    /// Each range of slots, with the start of its copy.
+    Copies(Vec<(Range<usize>, usize)>),
     Matrix {
         op: MatrixOp,
-        first: Range<usize>,
-        last: Range<usize>,
+        operands: Vec<Range<usize>>,
         target: Range<usize>,
     },
 }
@@ -46,8 +43,10 @@ impl Step {
         match self {
             Self::Scalars { slots, .. } => 4 * slots.len(),
             Self::Rows(stage) => stage.cost(),
-            Self::Concatenate { parts, .. } => parts.iter().map(Range::len).sum(),
-            Self::Matrix { first, target, .. } => target.len() * first.len().isqrt(),
+            Self::Copies(parts) => parts.iter().map(|(part, _)| part.len()).sum(),
+            Self::Matrix {
+                operands, target, ..
+            } => target.len() * operands[0].len().isqrt(),
         }
     }
 }
@@ -95,7 +94,8 @@ impl Stage {
                 Op::Unary(Unary::LogGamma | Unary::Digamma) => 60,
                 Op::Unary(Unary::Exp | Unary::ExpM1 | Unary::Decay | Unary::Ln | Unary::Ln1p) => 10,
                 Op::Unary(Unary::Reciprocal | Unary::Sqrt) => 5,
-                Op::Binary(Binary::Divide | Binary::Share) => 5,
+                Op::Binary(Binary::Divide | Binary::Share) | Op::SumLogarithms(_) => 5,
+                Op::Gather(_) | Op::Scatter(_) => 3,
                 _ => 1,
             });
         self.rows * per_row.sum::<usize>()

@@ -31,9 +31,12 @@ impl Class {
             Op::Gather(indices) if indices.as_range().is_some() => Self::Whole,
             Op::Unary(_) | Op::Binary(_) | Op::Ternary(_) | Op::Custom(_) => Self::Rows(node.len),
             Op::Gather(_) | Op::Linear(_) => Self::Rows(node.len),
-            Op::Sum | Op::Dot | Op::SumLn1p | Op::Scatter(_) | Op::LinearTransposed(_) => {
-                Self::Total(graph[node.arguments[0]].len)
-            }
+            Op::Sum
+            | Op::Dot
+            | Op::SumLn1p
+            | Op::SumLogarithms(_)
+            | Op::Scatter(_)
+            | Op::LinearTransposed(_) => Self::Total(graph[node.arguments[0]].len),
             Op::Input(_) | Op::Constant(_) | Op::Data(_) | Op::Concatenate | Op::Matrix(_) => {
                 Self::Whole
             }

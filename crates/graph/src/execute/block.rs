@@ -7,6 +7,7 @@ use credible_math::{Lanes, Vector};
 use smallvec::SmallVec;
 
 use super::dispatch::{each_unary, specialise};
+use super::logarithms::{self, grow};
 use super::source::{AnySource, Source, unwrap_source};
 use super::{Slots, linear, read, write};
 use crate::compile::{Instruction, Operand};
@@ -102,6 +103,8 @@ pub(super) fn run<V: Vector>(
                 add_logarithm(&target[0])
             );
         }
+        Op::SumLogarithms(Unary::Ln) => logarithms::add_sum::<V, false>(array(), &target[0]),
+        Op::SumLogarithms(_) => logarithms::add_sum::<V, true>(array(), &target[0]),
         Op::Linear(matrix) => {
             linear::multiply::<V>(&matrix[rows.start..], all_rows, array(), target)
         }
@@ -115,12 +118,6 @@ pub(super) fn run<V: Vector>(
 #[inline(always)]
 fn add_sums<V: Vector>(total: &Cell<Lanes>, [a, b, c, d]: [V; CHAINS]) {
     write(total, read::<V>(total) + ((a + b) + (c + d)));
-}
-
-/// (1 + a)(1 + b) − 1, which keeps the digits of small numbers.
-#[inline(always)]
-fn grow<V: Vector>(a: V, b: V) -> V {
-    a.mul_add(b, a + b)
 }
 
 #[inline(always)]

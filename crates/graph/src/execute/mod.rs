@@ -3,6 +3,7 @@
 mod block;
 mod dispatch;
 mod linear;
+mod logarithms;
 mod scalars;
 mod source;
 mod stage;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use credible_math::{Lanes, SimdLevel, SimdTask, Vector};
+use smallvec::SmallVec;
 
 use crate::compile::{Plan, Step};
 use crate::ir::MatrixOp;
@@ -114,15 +116,12 @@ impl<V: Vector> Engine for VectorEngine<V> {
             match step {
                 Step::Scalars { runs, slots } => scalars::run::<V>(runs, slots, as_slots(memory)),
                 Step::Rows(stage) => stage::run::<V>(stage, memory, &mut self.share_memories),
-                Step::Concatenate { parts, target } => concatenate::<V>(parts, *target, memory),
+                Step::Copies(parts) => copy::<V>(parts, memory),
                 Step::Matrix {
                     op,
-                    first,
-                    last,
+                    operands,
                     target,
-                } => {
-                    self.matrix(*op, [first, last, target], memory);
-                }
+                } => self.matrix(*op, operands, target, memory),
             }
         }
     }
@@ -132,27 +131,28 @@ impl<V: Vector> VectorEngine<V> {
     fn matrix(
         &mut self,
         op: MatrixOp,
-        [first, last, target]: [&Range<usize>; 3],
+        operands: &[Range<usize>],
+        target: &Range<usize>,
         memory: &mut [Lanes],
     ) {
-        self.matrices.resize(
-            self.matrices
-                .len()
-                .max(first.len() + last.len() + target.len()),
-            V::from(0.0),
-        );
-        let (left, rest) = self.matrices.split_at_mut(first.len());
-        let (right, rest) = rest.split_at_mut(last.len());
-        let result = &mut rest[..target.len()];
+        let needed = target.len() + operands.iter().map(Range::len).sum::<usize>();
+        if self.matrices.len() < needed {
+            self.matrices.resize(needed, V::from(0.0));
+        }
+        let (result, mut room) = self.matrices.split_at_mut(target.len());
         V::vectorize(
             #[inline(always)]
-            || {
-                for (values, slots) in [(&mut *left, first), (&mut *right, last)] {
+            move || {
+                let mut loaded: SmallVec<[&[V]; 4]> = SmallVec::new();
+                for slots in operands {
+                    let values;
+                    (values, room) = room.split_at_mut(slots.len());
                     for (value, slot) in values.iter_mut().zip(&memory[slots.clone()]) {
                         *value = V::load(slot);
                     }
+                    loaded.push(values);
                 }
-                op.apply(left, right, result);
+                op.apply(&loaded, result);
                 for (slot, value) in memory[target.clone()].iter_mut().zip(&*result) {
                     *slot = value.store();
                 }
@@ -161,14 +161,13 @@ impl<V: Vector> VectorEngine<V> {
     }
 }
 
-fn concatenate<V: Vector>(parts: &[Range<usize>], mut target: usize, memory: &mut [Lanes]) {
+fn copy<V: Vector>(parts: &[(Range<usize>, usize)], memory: &mut [Lanes]) {
     V::vectorize(
         #[inline(always)]
         || {
-            for part in parts {
-                for slot in part.clone() {
+            for (part, start) in parts {
+                for (target, slot) in (*start..).zip(part.clone()) {
                     memory[target] = V::load(&memory[slot]).store();
-                    target += 1;
                 }
             }
         },

@@ -1,5 +1,7 @@
 //! The derivative of the objective with respect to one node, and how such derivatives add up.
 
+use std::ops::Range;
+
 use super::Reverse;
 use crate::ir::{Binary, Indices, NodeId, Op};
 
@@ -87,7 +89,7 @@ impl Reverse {
     /// The sum of all that has reached `id`, if anything has.
     pub(super) fn total(&mut self, id: NodeId) -> Option<Adjoint> {
         let len = self.graph.len(id);
-        let (mut parts, mut pooled) = (Vec::new(), Vec::new());
+        let (mut parts, mut pooled, mut slices) = (Vec::new(), Vec::new(), Vec::new());
         let (mut read, mut all_read) = (Vec::new(), false);
         for contribution in std::mem::take(&mut self.contributions[id.index()]) {
             match contribution {
@@ -102,6 +104,8 @@ impl Reverse {
                     }
                     if indices.len() <= FEW_ELEMENTS {
                         pooled.push((adjoint, indices));
+                    } else if let Some(range) = indices.as_range() {
+                        slices.push((adjoint, range));
                     } else {
                         let rows = self.graph.scatter(adjoint.rows, &indices, len);
                         parts.push(Adjoint { rows, ..adjoint });
@@ -111,6 +115,11 @@ impl Reverse {
         }
         // An element that nothing reads is like a branch not taken.
         let masked = !all_read && (read.is_empty() || read.contains(&false));
+        slices.sort_by_key(|(_, range)| range.start);
+        while !slices.is_empty() {
+            let joined = self.join_slices(&mut slices, len);
+            parts.push(self.of_value(joined, masked));
+        }
         if !pooled.is_empty() {
             let values = pooled
                 .iter()
@@ -139,6 +148,26 @@ impl Reverse {
         let values = parts.into_iter().map(|part| self.value(part)).collect();
         let value = self.add_up(values);
         Some(self.of_value(value, masked))
+    }
+
+    /// Takes out sorted `slices` that do not overlap, such as the columns of a matrix, and joins
+    /// them into one array of `len` elements, with zeros between.
+    fn join_slices(&mut self, slices: &mut Vec<(Adjoint, Range<usize>)>, len: usize) -> NodeId {
+        let zero = self.graph.constant(0.0);
+        let (mut parts, mut end) = (Vec::new(), 0);
+        slices.retain(|(adjoint, range)| {
+            let overlaps = range.start < end;
+            if !overlaps {
+                parts.extend([
+                    (zero, range.start - end),
+                    (self.value(*adjoint), range.len()),
+                ]);
+                end = range.end;
+            }
+            overlaps
+        });
+        parts.push((zero, len - end));
+        self.graph.concatenate(parts)
     }
 
     fn add_up(&mut self, mut values: Vec<NodeId>) -> NodeId {

@@ -91,7 +91,25 @@ impl Reverse {
                 let rows = self.graph.binary(Binary::TimesOrZero, lower, outer);
                 self.send_guarded(first, pass(rows), incoming);
             }
-            MatrixOp::CholeskyPullback => {}
+            MatrixOp::Recurrence => {
+                let operands = [node.arguments[1], last, id, incoming];
+                let lengths = node
+                    .arguments
+                    .iter()
+                    .map(|&operand| self.graph.len(operand));
+                let len = lengths.sum::<usize>() + self.graph.len(first);
+                let all = self
+                    .graph
+                    .add(Op::Matrix(MatrixOp::RecurrencePullback), &operands, len);
+                let mut start = 0;
+                for &operand in &node.arguments {
+                    let end = start + self.graph.len(operand);
+                    let rows = self.graph.gather(all, &(start..end).collect());
+                    self.send_guarded(operand, pass(rows), incoming);
+                    start = end;
+                }
+            }
+            MatrixOp::CholeskyPullback | MatrixOp::RecurrencePullback => {}
         }
     }
 

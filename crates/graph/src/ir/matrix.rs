@@ -2,6 +2,8 @@
 
 use credible_math::{Real, linear};
 
+use super::recurrence;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MatrixOp {
     /// The product of two matrices, the first of which has this many rows.
@@ -16,19 +18,36 @@ pub(crate) enum MatrixOp {
     SolveLower,
     /// L⁻ᵀ·B, from L and B.
     SolveLowerTransposed,
+    /// The states of a rescaled recurrence, from its start, its matrix and its gains.
+    Recurrence,
+    /// From the matrix, the gains, the states and their adjoint to the adjoints of the operands.
+    RecurrencePullback,
 }
 
 impl MatrixOp {
-    /// Fills `result`, which is not empty. An operation with one operand gets it on both sides.
+    /// Fills `result`, which is not empty.
     #[inline(always)]
-    pub(crate) fn apply<T: Real>(self, first: &[T], last: &[T], result: &mut [T]) {
-        if let Self::Product { rows } = self {
-            return multiply(first, last, rows as usize, result);
+    pub(crate) fn apply<T: Real>(self, operands: &[&[T]], result: &mut [T]) {
+        let (first, last) = (operands[0], operands[operands.len() - 1]);
+        match self {
+            Self::Product { rows } => multiply(first, last, rows as usize, result),
+            Self::Recurrence => recurrence::advance(first, operands[1], last, result),
+            Self::RecurrencePullback => {
+                recurrence::pull_back(first, operands[1], operands[2], last, result);
+            }
+            _ => {
+                result.copy_from_slice(last);
+                self.apply_in_place(first, result);
+            }
         }
-        result.copy_from_slice(last);
+    }
+
+    /// Overwrites a copy of the last operand.
+    #[inline(always)]
+    fn apply_in_place<T: Real>(self, first: &[T], result: &mut [T]) {
         let order = first.len().isqrt();
         match self {
-            Self::Product { .. } => {}
+            Self::Product { .. } | Self::Recurrence | Self::RecurrencePullback => {}
             Self::CumulativeSum => {
                 for position in 1..result.len() {
                     result[position] = result[position - 1] + result[position];

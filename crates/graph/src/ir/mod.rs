@@ -6,6 +6,7 @@ mod graph;
 mod matrix;
 mod operation;
 mod plain;
+mod recurrence;
 mod shared;
 
 pub(crate) use bounds::Bounds;

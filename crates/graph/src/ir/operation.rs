@@ -30,6 +30,8 @@ pub(crate) enum Op {
     Dot,
     /// Σ ln(1 + x), for x between 0 and 1. Only lowered graphs hold this.
     SumLn1p,
+    /// Σ ln x or Σ ln(1 + x), for any x. Only lowered graphs hold this.
+    SumLogarithms(Unary),
     /// X·β for a data matrix X.
     Linear(Data),
     /// Xᵀ·r for a data matrix X.

@@ -42,6 +42,7 @@ pub(crate) fn evaluate(op: &Op, arguments: &[&[f64]], len: usize) -> Vec<f64> {
         Op::Sum => vec![arguments[0].iter().sum()],
         Op::Dot => vec![linear::dot(arguments[0], arguments[1])],
         Op::SumLn1p => vec![arguments[0].iter().map(|x| x.ln_1p()).sum()],
+        Op::SumLogarithms(op) => vec![arguments[0].iter().map(|&x| op.apply(x)).sum()],
         Op::Linear(matrix) => {
             let mut product = vec![0.0; len];
             for (column, &factor) in matrix.chunks_exact(len).zip(arguments[0]) {
@@ -55,7 +56,7 @@ pub(crate) fn evaluate(op: &Op, arguments: &[&[f64]], len: usize) -> Vec<f64> {
             .collect(),
         Op::Matrix(op) => {
             let mut result = vec![0.0; len];
-            op.apply(arguments[0], arguments[arguments.len() - 1], &mut result);
+            op.apply(arguments, &mut result);
             result
         }
     }

@@ -100,6 +100,26 @@ impl Expr {
         self.solve(MatrixOp::SolveLowerTransposed, right.into())
     }
 
+    /// The states of a linear recurrence that is rescaled at every step, as in the forward pass of
+    /// a hidden Markov model. This matrix has a row of gains g for each step, and the result a row
+    /// for each state x. The first is `start`, and the next is (x ∘ g)·`matrix` / Σ (x ∘ g).
+    pub fn rescaled_recurrence(self, start: impl Into<Self>, matrix: impl Into<Self>) -> Self {
+        let (start, matrix) = (start.into(), matrix.into());
+        Self::try_record(&[start, matrix, self], || {
+            let order = matrix.order("rescaled_recurrence")?;
+            for (other, width) in [(start, start.len()), (self, self.shape().columns())] {
+                if width != order {
+                    return Err(GraphError::Mismatch {
+                        action: "make a recurrence of",
+                        left: matrix.shape(),
+                        right: other.shape(),
+                    });
+                }
+            }
+            Ok((Op::Matrix(MatrixOp::Recurrence), self.shape()))
+        })
+    }
+
     fn solve(self, op: MatrixOp, right: Self) -> Self {
         Self::try_record(&[self, right], || {
             if self.order("solve_lower")? != right.shape().rows() {

@@ -49,6 +49,14 @@ impl Simplifier {
         {
             return Some(logarithm);
         }
+        if op == Unary::Square
+            && let Some((numerator, root)) = self.as_binary(x, Binary::Divide)
+            && let Some(square) = self.as_unary(root, Unary::Sqrt)
+            && self.bounds(square).is_not_negative()
+        {
+            let numerator = self.unary(Unary::Square, numerator);
+            return Some(self.binary(Binary::Divide, numerator, square));
+        }
         let Op::Unary(inner) = self.graph[x].op else {
             return None;
         };
@@ -77,6 +85,10 @@ impl Simplifier {
             let opposite = self.negate(logit);
             let softplus = self.unary(Unary::Softplus, opposite);
             return Some(self.negate(softplus));
+        }
+        if let Some(square) = self.as_unary(x, Unary::Sqrt) {
+            let logarithm = self.hoisted(Op::Unary(Unary::Ln), &[square]);
+            return Some(self.scaled(logarithm, 0.5));
         }
         let depth = depth.checked_sub(1)?;
         let (left, right) = self.as_binary(x, Binary::Multiply)?;

@@ -70,3 +70,21 @@ fn a_failed_factorisation_stays_out() {
         (2.0, vec![0.0, 0.0, 0.0, 1.0])
     );
 }
+
+#[test]
+fn a_sum_of_logarithms_survives_what_its_product_would_not() {
+    let extremes = [[1e-300, 1e300], [1e-40, 1e-40], [1e200, 1e100], [0.5, 3.0]];
+    for pair in extremes {
+        let point: Vec<f64> = (0..101).map(|row| pair[row / 8 % 2]).collect();
+        let exact = [f64::ln, f64::ln_1p].map(|log| point.iter().map(|&x| log(x)).sum::<f64>());
+        let found = [Expr::ln, Expr::ln_1p].map(|log| at(&point, log).0);
+        for (found, exact) in found.into_iter().zip(exact) {
+            assert!(
+                (found / exact - 1.0).abs() < 1e-13,
+                "{pair:?}: {found}, not {exact}"
+            );
+        }
+    }
+    assert!(at(&[-2.0; 48], Expr::ln).0.is_nan() && at(&[-2.0; 48], Expr::ln_1p).0.is_nan());
+    assert_eq!(at(&[0.0; 48], Expr::ln).0, f64::NEG_INFINITY);
+}

@@ -78,7 +78,7 @@ impl Generator {
             (y, x)
         };
         let positive = x.square() + 0.5;
-        match self.rng.random_range(0..27) {
+        match self.rng.random_range(0..28) {
             0..=2 => x + y,
             3 | 4 => x - y,
             5 | 6 => x * y.tanh(),
@@ -100,6 +100,7 @@ impl Generator {
             22 => positive.powf(y.logistic()),
             23 => x.max(y + 0.0123),
             24 => x.logistic().at_least(0.0).select(y, f64::NAN),
+            26 => (y / positive.sqrt()).square().ln_1p() + positive.sqrt().ln(),
             25 => x.atan().times_or_zero(y),
             _ => (x * 0.5).square() * y.logistic().square(),
         }
@@ -129,9 +130,18 @@ impl Generator {
                 source.at(&gathered[len / 2..]),
                 self.array(len, depth).at(..len / 2),
             ]),
+            7 if depth > 0 && self.rng.random_bool(0.5) => self.recurrence(len, depth - 1),
             6 if len == GROUPS && depth > 0 => self.matrix_algebra(depth - 1),
             _ => source.cumulative_sum().at(&gathered) / other + source.log_sum_exp(),
         }
+    }
+
+    fn recurrence(&mut self, len: usize, depth: u32) -> Expr {
+        let mut positive = |len| self.array(len, depth).atan().exp();
+        let gains = Expr::from_columns([(); GROUPS].map(|()| positive(len)));
+        let matrix = Expr::from_columns([(); GROUPS].map(|()| positive(GROUPS)));
+        let states = gains.rescaled_recurrence(positive(GROUPS), matrix);
+        states.column(0) - states.column(2) + states.at(len / 2..len / 2 + len)
     }
 
     fn matrix_algebra(&mut self, depth: u32) -> Expr {

@@ -115,31 +115,16 @@ impl<D: Density<Expr>> Law<Sequential> for HiddenMarkov<D> {
         let shift = logarithms[1..]
             .iter()
             .fold(logarithms[0], |largest, &next| largest.max(next));
-        let densities: Vec<Expr> = logarithms
-            .iter()
-            .map(|&logarithm| (logarithm - shift).exp())
-            .collect();
+        let scaled = |&logarithm: &Expr| (logarithm - shift).exp().broadcast(series.shape());
+        let densities: Vec<Expr> = logarithms.iter().map(scaled).collect();
 
         let probabilities = self.probabilities();
-        let mut forecast = probabilities[0].clone();
-        let totals = (0..series.len()).map(|time| {
-            let joint = forecast
-                .iter()
-                .zip(&densities)
-                .map(|(&p, density)| p * density.at(time));
-            let joint: Vec<Expr> = joint.collect();
-            let total: Expr = joint.iter().copied().sum();
-            let scale = total.recip();
-            for (to, next) in forecast.iter_mut().enumerate() {
-                let paths = joint
-                    .iter()
-                    .zip(&probabilities[1..])
-                    .map(|(&p, row)| p * row[to]);
-                *next = paths.sum::<Expr>() * scale;
-            }
-            total
-        });
-        let pointwise = Expr::stack(totals).reshape(series.shape()).ln() + shift;
+        let forecasts = Expr::from_columns(&densities)
+            .rescaled_recurrence(&probabilities[0], Expr::from_rows(&probabilities[1..]));
+        let joint = |(state, &density): (usize, &Expr)| {
+            forecasts.column(state).reshape(series.shape()) * density
+        };
+        let pointwise = densities.iter().enumerate().map(joint).sum::<Expr>().ln() + shift;
         let excess = probabilities
             .iter()
             .map(|row| (row.iter().copied().sum::<Expr>() - 1.0).abs());
