@@ -43,8 +43,13 @@ impl Function {
 
     /// The function made of just those nodes of `graph` that `outputs` need.
     pub(crate) fn pruned(graph: &Graph, input_lengths: Vec<usize>, outputs: &[NodeId]) -> Self {
-        let needed = graph.ancestors(outputs, |_| true);
-        Self::copy(graph, &needed, |_| None, input_lengths, outputs)
+        Self::copy(
+            graph,
+            &graph.needed_by(outputs),
+            |_| None,
+            input_lengths,
+            outputs,
+        )
     }
 
     fn copy(

@@ -24,7 +24,7 @@ struct Reverse {
 /// sum as further outputs.
 pub(crate) fn with_gradient(function: &Function) -> Function {
     let (mut graph, mut outputs) = Simplifier::rebuild(function);
-    let needed = graph.graph().ancestors(&outputs, |_| true);
+    let needed = graph.graph().needed_by(&outputs);
     let mut reverse = Reverse {
         contributions: vec![Vec::new(); graph.graph().len()],
         one: graph.constant(1.0),

@@ -77,6 +77,21 @@ impl Graph {
         counts
     }
 
+    /// The `roots` and all that they depend on, in order. Quicker than
+    /// [`ancestors`](Self::ancestors) if that is much of the graph.
+    pub(crate) fn needed_by(&self, roots: &[NodeId]) -> Vec<NodeId> {
+        let mut needed = vec![false; self.len()];
+        roots.iter().for_each(|root| needed[root.index()] = true);
+        for (id, node) in self.iter().rev() {
+            if needed[id.index()] {
+                node.arguments
+                    .iter()
+                    .for_each(|id| needed[id.index()] = true);
+            }
+        }
+        self.ids().filter(|id| needed[id.index()]).collect()
+    }
+
     /// The `roots` and all that they depend on, in order, looking behind only the nodes that
     /// `descend` accepts. The cost follows the size of the result, not of the graph.
     pub(crate) fn ancestors(

@@ -1,8 +1,11 @@
 //! Reducing the sum of squared residuals of a linear model to a few rows.
 //!
-//! Rotations leave a sum of squares unchanged, so the rows are rotated into triangles (Givens
-//! 1958): one for each group's own coefficients, and one for the rest. Unlike XᵀX, this loses no
-//! digits when predictors are nearly collinear or the fit is close.
+//! Rotations leave a sum of squares unchanged, so the rows are rotated into triangles: one for each
+//! group's own coefficients, a row at a time (Givens 1958), and one for the rest, by QR of a batch
+//! at a time. Unlike XᵀX, this loses no digits when predictors are nearly collinear or the fit is
+//! close.
+
+use nalgebra::DMatrix;
 
 use super::Simplifier;
 use super::sum::WeightedSum;
@@ -11,6 +14,9 @@ use crate::ir::{Data, Indices, NodeId, Op, Unary};
 
 /// Rotating a row costs the square of the number of columns, and stops paying about here.
 const MAX_COLUMNS: usize = 300;
+
+/// The least number of rows in a batch.
+const BATCH: usize = 128;
 
 type Column = Box<dyn Fn(usize) -> f64>;
 
@@ -41,7 +47,7 @@ impl Simplifier {
 
         let weight = self.reader(sum.weights);
         let mut by_group = vec![0.0; groups * varying * width];
-        let mut pooled = vec![0.0; (common + 1) * (common + 1)];
+        let mut pooled = Pool::new(common + 1);
         let mut entries = Vec::with_capacity(width);
         for row in (0..sum.len).filter(|&row| weight(row) > 0.0) {
             let root = weight(row).sqrt();
@@ -57,8 +63,9 @@ impl Simplifier {
                 let start = indices[row] as usize * varying * width;
                 rotate_into(&mut by_group[start..][..varying * width], &mut entries);
             }
-            rotate_into(&mut pooled, &mut entries[varying..]);
+            pooled.push(&entries[varying..]);
         }
+        let pooled = pooled.triangle();
         if !pooled
             .iter()
             .chain(&by_group)
@@ -67,7 +74,7 @@ impl Simplifier {
             return None;
         }
 
-        let entry = |row: usize, column: usize| pooled[row * (common + 1) + column];
+        let entry = |row: usize, column: usize| pooled[(row, column)];
         let mut total = self.residual_squares(&model, &[], common + 1, entry);
         for rank in 0..varying {
             let entry =
@@ -164,6 +171,35 @@ impl Simplifier {
         }
         let squares = self.unary(Unary::Square, residuals);
         self.sum(squares, rows)
+    }
+}
+
+/// A triangle, and below it the rows that are not yet rotated into it.
+struct Pool {
+    rows: DMatrix<f64>,
+    filled: usize,
+}
+
+impl Pool {
+    fn new(width: usize) -> Self {
+        Self {
+            rows: DMatrix::zeros(width + BATCH.max(4 * width), width),
+            filled: width,
+        }
+    }
+
+    fn push(&mut self, row: &[f64]) {
+        if self.filled == self.rows.nrows() {
+            let triangle = self.triangle();
+            self.filled = triangle.nrows();
+            self.rows.rows_mut(0, self.filled).copy_from(&triangle);
+        }
+        self.rows.row_mut(self.filled).copy_from_slice(row);
+        self.filled += 1;
+    }
+
+    fn triangle(&self) -> DMatrix<f64> {
+        self.rows.rows(0, self.filled).qr().unpack_r()
     }
 }
 

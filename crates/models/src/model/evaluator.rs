@@ -61,7 +61,9 @@ impl<'a> ModelEvaluator<'a> {
 
 impl Evaluator for ModelEvaluator<'_> {
     fn density(&mut self, positions: &[Lanes], _: LaneMask) -> Terms {
-        let machine = ready(&mut self.density, &self.model.posterior.density);
+        let posterior = &self.model.posterior;
+        let program = posterior.density.get_or_init(|| posterior.terms.compile());
+        let machine = ready(&mut self.density, program);
         machine.inputs().copy_from_slice(positions);
         machine.run();
         terms(machine)

@@ -47,7 +47,10 @@ struct Shared {
 struct Posterior {
     /// Whether each observation of the definition counts.
     kept: Vec<bool>,
-    density: Program,
+    /// The log prior, the log Jacobian and the log likelihood.
+    terms: Function,
+    /// Compiled on first use, since many methods ask only for gradients.
+    density: OnceLock<Program>,
     gradient: Program,
 }
 
@@ -187,8 +190,9 @@ impl Posterior {
             .simplified();
         Self {
             kept,
-            density: terms.compile(),
+            density: OnceLock::new(),
             gradient: terms.compile_with_gradient(),
+            terms,
         }
     }
 }
