@@ -26,7 +26,18 @@ pub(super) fn has_components(definition: &Definition) -> bool {
         .outcomes
         .iter()
         .any(|outcome| match &outcome.family {
-            Some(family) => matches!(family.simulator.name(), "Mixture" | "HiddenMarkov"),
+            Some(family) => match family.simulator.name() {
+                // One component with its one weight is no mixture.
+                "Mixture" => {
+                    family
+                        .domains
+                        .iter()
+                        .filter(|(name, _)| *name == "weights")
+                        .count()
+                        > 1
+                }
+                name => name == "HiddenMarkov",
+            },
             None => adds_in_log_space(definition),
         })
 }
