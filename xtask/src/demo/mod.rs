@@ -3,9 +3,11 @@
 mod conjugate;
 mod convergence;
 mod laplace;
+mod learning_curve;
 mod mixture;
 mod output;
 mod regression;
+mod singular;
 
 use crate::Outcome;
 
@@ -21,6 +23,10 @@ pub(crate) enum Demo {
     Mixture(mixture::Options),
     /// Fit and compare regressions, written as formulas, on your own data
     Regression(regression::Options),
+    /// Choose the rank of a regression by WBIC, and estimate its learning coefficient
+    Singular(singular::Options),
+    /// Show WAIC and LOO tracking the generalisation loss, which falls as λ/n
+    LearningCurve(learning_curve::Options),
 }
 
 pub(crate) fn run(demo: Option<Demo>) -> Outcome {
@@ -31,5 +37,7 @@ pub(crate) fn run(demo: Option<Demo>) -> Outcome {
         Some(Demo::Convergence(options)) => convergence::run(&options),
         Some(Demo::Mixture(options)) => mixture::run(&options),
         Some(Demo::Regression(options)) => regression::run(&options),
+        Some(Demo::Singular(options)) => singular::run(&options),
+        Some(Demo::LearningCurve(options)) => learning_curve::run(&options),
     }
 }

@@ -7,6 +7,7 @@ mod gaussian_mixture;
 mod hierarchical_normal;
 mod linear_regression;
 mod poisson_mixture;
+mod reduced_rank;
 
 use credible_core::{FullConditionals, Layout};
 
@@ -44,3 +45,4 @@ pub trait ReadyMadeMixture: ReadyMade {
     fn membership_under(&self, layout: &Layout, draws: &[&[f64]])
     -> Result<Membership, ModelError>;
 }
+pub use reduced_rank::ReducedRank;
