@@ -7,6 +7,7 @@ mod approx;
 mod assess;
 mod context;
 mod growth;
+mod criteria;
 mod nuts;
 mod peers;
 mod report;
@@ -35,6 +36,10 @@ const GROUPS: &[Group] = &[
     Group {
         name: "growth",
         cases: growth::cases,
+},
+Group {
+        name: "criteria",
+        cases: criteria::cases,
     },
 ];
 
