@@ -2,16 +2,17 @@
 
 use std::ops::Deref;
 
-use credible_core::{Target, stream};
-use credible_criteria::{Candidate, CriteriaError, Ranking, waic_and_loo};
+use credible_criteria::{
+    Candidate, CriteriaError, Generalisation, LearningCoefficient, Ranking, singular_bic,
+};
 use credible_models::Model;
+#[cfg(feature = "plots")]
+use credible_report::Report;
 use rayon::prelude::*;
 
+use super::refit::check_folds;
 use super::{Criteria, observation_count};
 use crate::{Error, Fit};
-
-/// A comparison leaves AIC and BIC out for models with more parameters than this.
-const MOST_CLASSICAL_PARAMETERS: usize = 200;
 
 /// Several models' fits and criteria. Printing it gives a table and two answers in words.
 ///
@@ -57,6 +58,68 @@ impl Comparison {
         let index = self.candidates().iter().position(|c| c.name == name)?;
         Some(&self.fits[index])
     }
+
+    /// Adds the [`singular_bic`] of models that are nested, with the smallest first.
+    /// `coefficient(model, truth)` gives the exact λ, with both counted from zero. The row ends at
+    /// the first model that has no maximum likelihood.
+    ///
+    /// # Errors
+    /// If `coefficient` fails.
+    pub fn with_singular_bic(
+        self,
+        coefficient: impl Fn(usize, usize) -> Result<LearningCoefficient, CriteriaError>,
+    ) -> Result<Self, Error> {
+        let maxima = self.candidates().iter().map_while(|c| c.classical);
+        let maxima: Vec<f64> = maxima.map(|both| both.log_likelihood()).collect();
+        let values = singular_bic(
+            &maxima,
+            observation_count(self.fits[0].model()),
+            coefficient,
+        )?;
+        self.amended(values, |candidate, value| {
+            candidate.singular_bic = Some(value)
+        })
+    }
+
+    /// Adds each model's generalisation loss and KL divergence from a known truth, which `measure`
+    /// finds from the model's number and its fit: see [`Fit::pointwise_on`].
+    ///
+    /// # Errors
+    /// If `measure` fails.
+    pub fn with_truth(
+        self,
+        mut measure: impl FnMut(usize, &Fit) -> Result<Generalisation, Error>,
+    ) -> Result<Self, Error> {
+        let values = self
+            .fits
+            .iter()
+            .enumerate()
+            .map(|(number, fit)| measure(number, fit));
+        let values = values.collect::<Result<_, _>>()?;
+        self.amended(values, |candidate, value| {
+            candidate.generalisation = Some(value)
+        })
+    }
+
+    fn amended<T>(self, values: Vec<T>, set: fn(&mut Candidate, T)) -> Result<Self, Error> {
+        let mut candidates = self.candidates().to_vec();
+        for (candidate, value) in candidates.iter_mut().zip(values) {
+            set(candidate, value);
+        }
+        let ranking = Ranking::new(candidates)?;
+        Ok(Self { ranking, ..self })
+    }
+
+    /// One HTML page: the two answers, the criteria with their plots, and each model's verdict and
+    /// estimates. More can be added before it is [saved](Report::save).
+    #[cfg(feature = "plots")]
+    pub fn report(&self, title: &str) -> Report {
+        let named = self.candidates().iter().zip(&self.fits);
+        named.fold(
+            Report::new(title).comparison(self),
+            |report, (model, fit)| report.estimates(&model.name, fit),
+        )
+    }
 }
 
 impl Deref for Comparison {
@@ -84,7 +147,7 @@ impl Criteria {
     ) -> Result<Comparison, Error> {
         let named = models.into_iter().map(|(name, model)| (name.into(), model));
         let (names, models): (Vec<String>, Vec<&Model>) = named.unzip();
-        check_comparable(&names, &models)?;
+        self.check_comparable(&names, &models)?;
         let sample = |model: &&Model| {
             let draws = self.sampler.draw(model, self.seed, 1.0)?;
             Fit::new(Model::clone(model), draws)
@@ -105,7 +168,7 @@ impl Criteria {
             .into_iter()
             .map(|(name, fit)| (name.into(), fit.clone()));
         let (names, fits): (Vec<String>, Vec<Fit>) = named.unzip();
-        check_comparable(&names, &fits.iter().map(Fit::model).collect::<Vec<_>>())?;
+        self.check_comparable(&names, &fits.iter().map(Fit::model).collect::<Vec<_>>())?;
         self.rank(names, fits)
     }
 
@@ -116,61 +179,23 @@ impl Criteria {
         Ok(Comparison { ranking, fits })
     }
 
-    /// All of one model's criteria. One that cannot be had costs a note, not the others.
-    fn assess(&self, name: String, fit: &Fit) -> Candidate {
-        let model = fit.model();
-        let mut candidate = Candidate::new(name);
-        candidate.parameters = Some(model.dimension());
-        candidate.failure = fit.verdict().failures().next().map(ToString::to_string);
-        let notes = &mut candidate.notes;
-        let predictive = || Ok(waic_and_loo(&fit.posterior_table()?)?);
-        (candidate.waic, candidate.loo) = noting(notes, "WAIC or LOO", predictive()).unzip();
-        // More runs would be wasted on a model that is not ranked, or unwelcome after a stop.
-        if candidate.failure.is_some() || !fit.is_complete() {
-            return candidate;
+    /// Refuses, before any sampling, what could not be ranked after it.
+    fn check_comparable(&self, names: &[String], models: &[&Model]) -> Result<(), CriteriaError> {
+        Ranking::new(names.iter().map(Candidate::new))?;
+        let expected = models[0].observation_fingerprint();
+        if let Some(other) = models
+            .iter()
+            .position(|m| m.observation_fingerprint() != expected)
+        {
+            let (first, second) = (names[0].clone(), names[other].clone());
+            return Err(CriteriaError::DifferentObservations { first, second });
         }
-
-        // The marginal likelihood, and so any approximation of it, needs a proper prior.
-        let prior = model.draw_prior(&mut stream(self.seed), &mut vec![0.0; model.dimension()]);
-        let is_proper = noting(notes, "free energy or WBIC", prior.map_err(Error::from)).is_some();
-        let is_small = model.dimension() <= MOST_CLASSICAL_PARAMETERS;
-        let loo = || Some(self.mend(candidate.loo.clone()?, model));
-        let free_energy = || None;
-        let wbic = || is_proper.then(|| self.wbic(model));
-        let classical = || is_small.then(|| self.aic_and_bic(model));
-        let ((free_energy, classical), (loo, wbic)) = rayon::join(
-            || rayon::join(free_energy, classical),
-            || rayon::join(loo, wbic),
-        );
-        let loo = loo.and_then(|loo| noting(notes, "refits for LOO", loo));
-        candidate.loo = loo.or(candidate.loo);
-        candidate.free_energy = free_energy.and_then(|f| noting(notes, "free energy", f));
-        candidate.wbic = wbic.and_then(|wbic| noting(notes, "WBIC", wbic));
-        candidate.classical = classical.and_then(|both| noting(notes, "AIC or BIC", both));
-        candidate
+        if observation_count(models[0]) == 0 {
+            let message = "models are compared on their observations, and these have none";
+            return Err(CriteriaError::Invalid(message.into()));
+        }
+        self.folds
+            .iter()
+            .try_for_each(|folds| check_folds(models[0], folds))
     }
-}
-
-/// The criterion, or else a note of why there is none.
-fn noting<T>(notes: &mut Vec<String>, criterion: &str, result: Result<T, Error>) -> Option<T> {
-    let note = |error| notes.push(format!("No {criterion}: {error}."));
-    result.map_err(note).ok()
-}
-
-/// Refuses, before any sampling, what could not be ranked after it.
-fn check_comparable(names: &[String], models: &[&Model]) -> Result<(), CriteriaError> {
-    Ranking::new(names.iter().map(Candidate::new))?;
-    let expected = models[0].observation_fingerprint();
-    if let Some(other) = models
-        .iter()
-        .position(|m| m.observation_fingerprint() != expected)
-    {
-        let (first, second) = (names[0].clone(), names[other].clone());
-        return Err(CriteriaError::DifferentObservations { first, second });
-    }
-    if observation_count(models[0]) == 0 {
-        let message = "models are compared on their observations, and these have none";
-        return Err(CriteriaError::Invalid(message.into()));
-    }
-    Ok(())
 }

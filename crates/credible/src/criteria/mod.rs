@@ -3,10 +3,12 @@
 //! [`compare`] computes every criterion for several models. For one at a time, see [`Fit::waic`],
 //! [`Fit::loo`] and [`Assess`]. [`Criteria`] holds the settings of them all.
 
+mod candidate;
 mod classical;
 mod comparison;
 mod refit;
 mod sampler;
+mod trust;
 
 use std::fmt;
 use std::sync::Arc;
@@ -39,6 +41,7 @@ pub struct Criteria {
     seed: u64,
     sampler: Arc<dyn Sampler>,
     refits: usize,
+    folds: Option<Folds>,
 }
 
 impl Default for Criteria {
@@ -47,6 +50,7 @@ impl Default for Criteria {
             seed: 1,
             sampler: Arc::new(Nuts::default()),
             refits: 20,
+            folds: None,
         }
     }
 }
@@ -68,6 +72,13 @@ impl Criteria {
     /// more observations need one, they are left out several at a time.
     pub fn refits(self, refits: usize) -> Self {
         Self { refits, ..self }
+    }
+
+    /// Makes a comparison rank predictions by cross-validation on these folds, instead of by LOO.
+    /// With [`Folds::by_group`] it then asks which model predicts a new group best.
+    pub fn folds(self, folds: Folds) -> Self {
+        let folds = Some(folds);
+        Self { folds, ..self }
     }
 }
 

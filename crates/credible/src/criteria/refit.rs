@@ -2,16 +2,17 @@
 
 use credible_core::stream;
 use credible_criteria::{CriteriaError, Folds, HeldOut, Loo, PredictiveLoss, Wbic};
-use credible_draws::{Cause, Finding, Severity, Statistic};
+use credible_draws::{Finding, Statistic};
 use credible_models::Model;
 use rand::RngExt;
 
+use super::trust::{posterior_failure, tempered_failure};
 use super::{Criteria, observation_count};
 use crate::{Error, Fit};
 
 /// A run besides the main fit. Each has its own seed, so that their errors are independent.
 #[derive(Clone, Copy)]
-enum Run {
+pub(super) enum Run {
     Tempered,
     Refit(usize),
 }
@@ -41,12 +42,7 @@ impl Criteria {
     /// If the folds are of another number of observations, or a fit cannot run or fails its
     /// diagnostics.
     pub fn cross_validate(&self, model: &Model, folds: &Folds) -> Result<PredictiveLoss, Error> {
-        let (divided, count) = (folds.observation_count(), observation_count(model));
-        if divided != count {
-            let message =
-                format!("the folds hold {divided} observations, but the model has {count}");
-            return Err(CriteriaError::Invalid(message).into());
-        }
+        check_folds(model, folds)?;
         folds.cross_validate(|fold, left_out| {
             let held_out = self.hold_out(model, fold, left_out)?;
             held_out.map_err(|finding| Error::UntrustedRefit { fold, finding })
@@ -69,16 +65,7 @@ impl Criteria {
             Some(totals) => Wbic::from_totals(&totals, count)?,
             None => credible_criteria::wbic(&fit.pointwise())?,
         };
-        // A singular model's parameters wander along ridges on which the likelihood stays the
-        // same. WBIC needs only the likelihood to mix, which it has checked for itself.
-        let excuse = |mut finding: Finding| {
-            let slow = [Cause::Drift, Cause::NotMixed, Cause::LowEffectiveSize];
-            if model.is_singular() && slow.contains(&finding.cause) {
-                finding.severity = Severity::Warning;
-            }
-            finding
-        };
-        Ok(wbic.with_findings(fit.verdict().failures().cloned().map(excuse)))
+        Ok(wbic.with_findings(tempered_failure(&fit)))
     }
 
     /// Scores `left_out` by a fit to the other observations, or says why that fit failed.
@@ -92,18 +79,28 @@ impl Criteria {
         let draws = self
             .sampler
             .draw(&rest, self.seed_of(Run::Refit(number)), 1.0)?;
-        if let Some(failure) = draws.verdict().failures().next() {
-            return Ok(Err(failure.clone()));
-        }
         let whole = Fit::new(model.clone(), draws)?;
+        if let Some(failure) = posterior_failure(&whole) {
+            return Ok(Err(failure));
+        }
         Ok(Ok(HeldOut::new(&whole.pointwise(), left_out)?))
     }
 
-    fn seed_of(&self, run: Run) -> u64 {
+    pub(super) fn seed_of(&self, run: Run) -> u64 {
         let offset = match run {
             Run::Tempered => 0,
             Run::Refit(number) => 1 + number as u64,
         };
         stream(self.seed).random::<u64>().wrapping_add(offset)
     }
+}
+
+pub(super) fn check_folds(model: &Model, folds: &Folds) -> Result<(), CriteriaError> {
+    let (divided, count) = (folds.observation_count(), observation_count(model));
+    if divided == count {
+        return Ok(());
+    }
+    Err(CriteriaError::Invalid(format!(
+        "the folds hold {divided} observations, but the model has {count}"
+    )))
 }

@@ -1,19 +1,16 @@
 //! Ranking models by one criterion, and deciding whether the lead is real.
 
-use std::fmt;
-
-use credible_draws::text::listing;
 use credible_math::log_sum_exp;
 
 use super::Candidate;
 use crate::{CriteriaError, PredictiveLoss, stacking_weights};
 
 /// A lead counts if it is more than this many standard errors.
-const STANDARD_ERRORS: f64 = 2.0;
+pub(super) const STANDARD_ERRORS: f64 = 2.0;
 
 /// Below this difference in elpd, its standard error is itself unreliable (Sivula, Magnusson,
 /// Matamoros and Vehtari 2020).
-const SMALLEST_ELPD_LEAD: f64 = 4.0;
+pub(super) const SMALLEST_ELPD_LEAD: f64 = 4.0;
 
 /// A Bayes factor below this is barely worth a mention (Kass and Raftery 1995).
 const SMALLEST_BAYES_FACTOR: f64 = 3.0;
@@ -21,13 +18,15 @@ const SMALLEST_BAYES_FACTOR: f64 = 3.0;
 /// The criterion that an [`Answer`] rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
+    /// The loss by K-fold or leave-one-group-out cross-validation.
+    CrossValidation,
     /// The leave-one-out loss.
     Loo,
     /// WAIC, because no model has LOO.
     Waic,
     /// The free energy.
     FreeEnergy,
-    /// WBIC, because no model has a free energy.
+    /// WBIC, because fewer than two models have a reliable free energy.
     Wbic,
 }
 
@@ -75,6 +74,11 @@ impl Answer {
         &self.standings
     }
 
+    /// The place of the model called `name`, if it is ranked.
+    pub fn standing(&self, name: &str) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.name == name)
+    }
+
     /// The model that is clearly ahead of the other ranked ones, or `None` if it is too close to
     /// call or there is no other.
     pub fn winner(&self) -> Option<&str> {
@@ -89,13 +93,18 @@ impl Answer {
     }
 
     pub(super) fn prediction(candidates: &[Candidate]) -> Result<Option<Self>, CriteriaError> {
-        let has_loo = candidates.iter().any(|candidate| candidate.loo.is_some());
-        let basis = if has_loo { Basis::Loo } else { Basis::Waic };
+        let is_known = |basis: &Basis| {
+            candidates
+                .iter()
+                .any(|c| c.predictive_loss(*basis).is_some())
+        };
+        let basis = [Basis::CrossValidation, Basis::Loo]
+            .into_iter()
+            .find(is_known);
+        let basis = basis.unwrap_or(Basis::Waic);
         let (ranked, unranked) = rank(candidates, |candidate| {
-            let loss: &PredictiveLoss = match basis {
-                Basis::Loo => candidate.loo.as_ref().filter(|loo| loo.is_reliable())?,
-                _ => candidate.waic.as_ref()?,
-            };
+            let is_sound = basis != Basis::Loo || candidate.loo.as_ref()?.is_reliable();
+            let loss = candidate.predictive_loss(basis).filter(|_| is_sound)?;
             Some((loss.loss(), loss))
         });
         let losses: Vec<&PredictiveLoss> = ranked.iter().map(|entry| entry.detail).collect();
@@ -114,14 +123,16 @@ impl Answer {
     }
 
     pub(super) fn evidence(candidates: &[Candidate]) -> Option<Self> {
-        let has_free_energy = candidates.iter().any(|c| c.free_energy.is_some());
-        let basis = if has_free_energy {
-            Basis::FreeEnergy
-        } else {
-            Basis::Wbic
-        };
+        let count = |answer: &Option<Self>| answer.as_ref().map_or(0, |a| a.standings.len());
+        let [exact, rough] =
+            [Basis::FreeEnergy, Basis::Wbic].map(|b| Self::marginal(candidates, b));
+        let is_enough = count(&exact) >= count(&rough).min(2);
+        if is_enough { exact } else { rough }
+    }
+
+    fn marginal(candidates: &[Candidate], basis: Basis) -> Option<Self> {
         let (ranked, unranked) = rank(candidates, |candidate| {
-            if has_free_energy {
+            if basis == Basis::FreeEnergy {
                 let energy = candidate.free_energy.as_ref().filter(|f| f.is_reliable())?;
                 return Some((energy.value, (energy.standard_error, 0.0)));
             }
@@ -192,36 +203,4 @@ fn rank<'a, T>(
     }
     ranked.sort_by(|a, b| a.value.total_cmp(&b.value));
     (ranked, unranked)
-}
-
-impl fmt::Display for Basis {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Loo => "LOO",
-            Self::Waic => "WAIC",
-            Self::FreeEnergy => "free energy",
-            Self::Wbic => "WBIC",
-        })
-    }
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let quote = |name: &String| format!("`{name}`");
-        let contenders = self.standings.iter().filter(|s| s.in_contention);
-        let (contenders, basis) = (listing(contenders.map(|s| quote(&s.name))), self.basis);
-        match (self.standings.len(), self.winner()) {
-            (1, _) => write!(formatter, "Only {contenders} can be ranked by {basis}.")?,
-            (_, Some(_)) => write!(formatter, "{contenders}, by {basis}.")?,
-            (_, None) => write!(
-                formatter,
-                "Too close to call between {contenders}, by {basis}."
-            )?,
-        }
-        if !self.unranked.is_empty() {
-            let unranked = listing(self.unranked.iter().map(quote));
-            write!(formatter, " This leaves out {unranked}.")?;
-        }
-        Ok(())
-    }
 }

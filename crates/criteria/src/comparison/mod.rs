@@ -1,14 +1,16 @@
 //! Several models of the same observations, side by side.
 
 mod answer;
+mod remarks;
 mod table;
+mod words;
 
 use std::collections::HashSet;
 
 pub use answer::{Answer, Basis, Standing};
 
 use crate::free_energy::FreeEnergy;
-use crate::{Classical, CriteriaError, Loo, Waic, Wbic};
+use crate::{Classical, CriteriaError, Generalisation, Loo, PredictiveLoss, Waic, Wbic};
 
 /// One model's criteria. Set the fields that are known.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,12 +22,19 @@ pub struct Candidate {
     pub waic: Option<Waic>,
     /// Its leave-one-out loss.
     pub loo: Option<Loo>,
+    /// Its loss by K-fold or leave-one-group-out cross-validation, which then decides the ranking
+    /// for prediction. All models must have the same folds.
+    pub cross_validation: Option<PredictiveLoss>,
+    /// Its distance from the truth, where that is known.
+    pub generalisation: Option<Generalisation>,
     /// Its WBIC and estimated learning coefficient.
     pub wbic: Option<Wbic>,
     /// Its free energy.
     pub free_energy: Option<FreeEnergy>,
     /// Its AIC and BIC.
     pub classical: Option<Classical>,
+    /// Its [`singular_bic`](crate::singular_bic).
+    pub singular_bic: Option<f64>,
     /// Its number of free parameters, d.
     pub parameters: Option<usize>,
     /// Why its fit cannot be trusted. A model that has such a reason is not ranked.
@@ -43,11 +52,20 @@ impl Candidate {
         }
     }
 
+    fn predictive_loss(&self, basis: Basis) -> Option<&PredictiveLoss> {
+        match basis {
+            Basis::CrossValidation => self.cross_validation.as_ref(),
+            Basis::Loo => self.loo.as_deref(),
+            Basis::Waic => self.waic.as_deref(),
+            Basis::FreeEnergy | Basis::Wbic => None,
+        }
+    }
+
     fn observation_counts(&self) -> impl Iterator<Item = usize> {
-        let waic = self.waic.as_ref().map(|waic| waic.observation_count());
-        let loo = self.loo.as_ref().map(|loo| loo.observation_count());
+        let losses = [Basis::CrossValidation, Basis::Loo, Basis::Waic];
+        let losses = losses.map(|basis| Some(self.predictive_loss(basis)?.observation_count()));
         let wbic = self.wbic.as_ref().map(Wbic::observation_count);
-        [waic, loo, wbic].into_iter().flatten()
+        losses.into_iter().chain([wbic]).flatten()
     }
 }
 
@@ -101,8 +119,16 @@ impl Ranking {
         self.candidates.iter().find(|known| known.name == name)
     }
 
-    /// Which model predicts new observations best, by LOO or else WAIC. It is `None` if no model
-    /// can be ranked.
+    /// The number of observations, if any criterion tells it.
+    pub fn observation_count(&self) -> Option<usize> {
+        self.candidates
+            .iter()
+            .flat_map(Candidate::observation_counts)
+            .next()
+    }
+
+    /// Which model predicts new observations best, by the first of cross-validation, LOO and WAIC
+    /// that is known. It is `None` if no model can be ranked.
     pub fn prediction(&self) -> Option<&Answer> {
         self.prediction.as_ref()
     }

@@ -1,17 +1,23 @@
 //! Printing a comparison.
 
-use std::f64::consts::LN_10;
 use std::fmt;
 
 use credible_draws::text::{paragraph, write_table};
 
-use super::{Answer, Candidate, Ranking, Standing};
+use super::words::{bayes_factor, behind, plus_or_minus, probability};
+use super::{Answer, Basis, Candidate, Ranking, Standing};
 use crate::Classical;
 
 /// Marks a value whose theory does not apply.
 const NOT_VALID: &str = "*";
-/// Marks a value whose own diagnostics failed.
+/// Marks a value whose own diagnostics, or those of its fit, failed.
 const UNRELIABLE: &str = "?";
+
+/// The table is printed in parts of at most this many models, so that it fits a terminal.
+const MOST_COLUMNS: usize = 4;
+
+/// One line of the table, or nothing if no model has the value.
+type Row = Option<Vec<String>>;
 
 impl Ranking {
     /// The table as it is printed, with a column for each model and the names first. A row of one
@@ -20,8 +26,10 @@ impl Ranking {
         let names = self.candidates.iter().map(|c| c.name.clone());
         let mut table = vec![[String::new()].into_iter().chain(names).collect()];
         let sections = [
-            ("Loss per observation", self.prediction_rows()),
-            ("−log marginal likelihood", self.evidence_rows()),
+            ("Loss per observation", self.loss_rows()),
+            ("Prediction", self.prediction_rows()),
+            ("−log marginal likelihood", self.marginal_rows()),
+            ("Evidence", self.evidence_rows()),
             ("Complexity", self.complexity_rows()),
         ];
         for (heading, rows) in sections {
@@ -36,30 +44,17 @@ impl Ranking {
     /// How to read the table, and what its marks mean.
     pub fn legend(&self) -> String {
         let table = self.cells();
-        let is_used = |mark| {
-            table[1..]
-                .iter()
-                .flatten()
-                .any(|cell| cell.starts_with(mark))
-        };
+        let is_used = |mark| table[1..].iter().flatten().any(|c| c.starts_with(mark));
         let marks = [
-            (NOT_VALID, "Not valid for a singular model."),
+            (NOT_VALID, "Not valid, as the model is singular."),
             (UNRELIABLE, "Unreliable."),
         ];
+        let reading = "Smaller is better, except for elpd. ± is one standard error: over data \
+                       sets for elpd, and of Monte Carlo for the rest.";
         let used = marks.into_iter().filter(|&(mark, _)| is_used(mark));
-        used.fold(
-            "Smaller criteria are better.".into(),
-            |legend, (mark, meaning)| format!("{legend} {mark} {meaning}"),
-        )
-    }
-
-    /// Everything that the reader should know about each model's numbers.
-    pub fn remarks(&self) -> Vec<String> {
-        let named = self.candidates.iter().flat_map(|candidate| {
-            let remarks = candidate.remarks().into_iter();
-            remarks.map(|remark| format!("`{}`: {remark}", candidate.name))
-        });
-        named.collect()
+        used.fold(reading.into(), |legend, (mark, meaning)| {
+            format!("{legend} {mark} {meaning}")
+        })
     }
 
     /// The two questions, each with its answer in words.
@@ -68,13 +63,12 @@ impl Ranking {
             answer.map_or("No model can be ranked.".into(), Answer::to_string)
         };
         [
-            ("Which predicts best?", words(self.prediction())),
+            ("Which model predicts best?", words(self.prediction())),
             ("Which most likely made the data?", words(self.evidence())),
         ]
     }
 
-    /// One line of the table, or nothing if no model has the value.
-    fn row(&self, label: &str, cell: impl Fn(&Candidate) -> Option<String>) -> Option<Vec<String>> {
+    fn row(&self, label: &str, cell: impl Fn(&Candidate) -> Option<String>) -> Row {
         let cells: Vec<Option<String>> = self.candidates.iter().map(cell).collect();
         cells.iter().any(Option::is_some).then(|| {
             let cells = cells.into_iter().map(|c| c.unwrap_or_else(|| "-".into()));
@@ -82,107 +76,140 @@ impl Ranking {
         })
     }
 
-    fn standing_row(
-        &self,
-        label: &str,
-        answer: Option<&Answer>,
-        cell: impl Fn(&Standing) -> String,
-    ) -> Option<Vec<String>> {
+    /// A row of values from draws, each given with whether its own diagnostics passed.
+    fn sampled_row(&self, label: &str, cell: impl Fn(&Candidate) -> Option<(String, bool)>) -> Row {
         self.row(label, |candidate| {
-            let mut standings = answer?.standings().iter();
-            standings.find(|s| s.name == candidate.name).map(&cell)
+            let (value, passed) = cell(candidate)?;
+            Some(marked(
+                value,
+                passed && candidate.failure.is_none(),
+                UNRELIABLE,
+            ))
         })
     }
 
-    fn classical_row(
+    fn standing_row(
         &self,
         label: &str,
-        value: impl Fn(&Classical) -> String,
-    ) -> Option<Vec<String>> {
+        answer: &Answer,
+        cell: impl Fn(&Standing) -> String,
+    ) -> Row {
+        self.row(label, |candidate| {
+            answer.standing(&candidate.name).map(&cell)
+        })
+    }
+
+    /// A row of each model's distance from the leader.
+    fn gap_row(&self, label: &str, answer: &Answer, gap: impl Fn(&Standing) -> String) -> Row {
+        let leader = &answer.standings()[0].name;
+        self.standing_row(label, answer, |standing| match standing.name == *leader {
+            true => "best".into(),
+            false => gap(standing),
+        })
+    }
+
+    fn classical_row(&self, label: &str, value: impl Fn(&Classical) -> String) -> Row {
         self.row(label, |candidate| {
             let criteria = candidate.classical.as_ref()?;
             Some(marked(value(criteria), criteria.is_valid(), NOT_VALID))
         })
     }
 
-    fn prediction_rows(&self) -> Vec<Option<Vec<String>>> {
-        let answer = self.prediction();
-        let counts = self
-            .candidates
-            .iter()
-            .flat_map(Candidate::observation_counts);
+    fn loss_rows(&self) -> Vec<Row> {
         // Enough decimals to show a difference of 0.1 in the sum over observations.
-        let decimals = (counts.max().unwrap_or(1).ilog10() as usize + 2).max(4);
+        let decimals = (self.observation_count().unwrap_or(1).ilog10() as usize + 2).max(4);
         let loss = |value: f64| format!("{value:.decimals$}");
         vec![
-            self.row("empirical loss", |c| {
-                Some(loss(c.waic.as_ref()?.empirical_loss().value))
+            self.sampled_row("empirical", |c| {
+                Some((loss(c.waic.as_ref()?.empirical_loss().value), true))
             }),
-            self.row("WAIC", |c| Some(loss(c.waic.as_ref()?.loss()))),
-            self.row("LOO", |c| {
+            self.sampled_row("WAIC", |c| Some((loss(c.waic.as_ref()?.loss()), true))),
+            self.sampled_row("LOO", |c| {
                 let loo = c.loo.as_ref()?;
-                Some(marked(loss(loo.loss()), loo.is_reliable(), UNRELIABLE))
+                Some((loss(loo.loss()), loo.is_reliable()))
+            }),
+            self.row("cross-validation", |c| {
+                Some(loss(c.cross_validation.as_ref()?.loss()))
             }),
             self.classical_row("AIC", |criteria| loss(criteria.aic())),
-            self.standing_row("elpd behind the best", answer, behind),
+            self.sampled_row("true generalisation loss", |c| {
+                Some((loss(c.generalisation?.loss.value), true))
+            }),
+            self.sampled_row("KL from the truth", |c| {
+                Some((loss(c.generalisation?.divergence.value), true))
+            }),
+        ]
+    }
+
+    fn prediction_rows(&self) -> Vec<Row> {
+        let Some(answer) = self.prediction() else {
+            return Vec::new();
+        };
+        let basis = answer.basis();
+        vec![
+            self.row(&format!("elpd by {basis}"), |candidate| {
+                let loss = candidate.predictive_loss(basis)?;
+                answer.standing(&candidate.name)?;
+                Some(plus_or_minus(loss.elpd(), loss.elpd_standard_error(), 1))
+            }),
+            self.gap_row("behind the best", answer, |s| behind(basis, s)),
             self.standing_row("stacking weight", answer, |s| format!("{:.2}", s.weight)),
         ]
     }
 
-    fn evidence_rows(&self) -> Vec<Option<Vec<String>>> {
-        let answer = self.evidence();
+    fn marginal_rows(&self) -> Vec<Row> {
         vec![
-            self.row("free energy", |c| {
+            self.sampled_row("free energy", |c| {
                 let energy = c.free_energy.as_ref()?;
-                let cell = plus_or_minus(energy.value, energy.standard_error);
-                Some(marked(cell, energy.is_reliable(), UNRELIABLE))
+                let cell = plus_or_minus(energy.value, energy.standard_error, 2);
+                Some((cell, energy.is_reliable()))
             }),
-            self.row("WBIC", |c| {
+            self.sampled_row("WBIC", |c| {
                 let wbic = c.wbic.as_ref()?;
-                let cell = plus_or_minus(wbic.value(), wbic.mcse());
-                Some(marked(cell, wbic.is_reliable(), UNRELIABLE))
+                Some((
+                    plus_or_minus(wbic.value(), wbic.mcse(), 2),
+                    wbic.is_reliable(),
+                ))
             }),
             self.classical_row("BIC", |criteria| format!("{:.2}", criteria.bic())),
-            self.standing_row("behind the best", answer, behind),
-            self.standing_row("Bayes factor against", answer, bayes_factor),
-            self.standing_row("probability", answer, |s| format!("{:.3}", s.weight)),
+            self.row("singular BIC", |c| Some(format!("{:.2}", c.singular_bic?))),
         ]
     }
 
-    fn complexity_rows(&self) -> Vec<Option<Vec<String>>> {
+    fn evidence_rows(&self) -> Vec<Row> {
+        let Some(answer) = self.evidence() else {
+            return Vec::new();
+        };
+        let gap = |standing: &Standing| behind(answer.basis(), standing);
+        // WBIC can be several units off, which would make a Bayes factor meaningless.
+        if answer.basis() == Basis::Wbic {
+            return vec![self.gap_row("WBIC behind the best", answer, gap)];
+        }
         vec![
-            self.row("half the parameters", |c| {
+            self.gap_row("behind the best", answer, gap),
+            self.gap_row("Bayes factor against", answer, bayes_factor),
+            self.standing_row("probability", answer, probability),
+        ]
+    }
+
+    fn complexity_rows(&self) -> Vec<Row> {
+        vec![
+            self.row("half the parameters, d/2", |c| {
                 Some(format!("{:.1}", c.parameters? as f64 / 2.0))
             }),
-            self.row("learning coefficient", |c| {
+            self.sampled_row("learning coefficient, λ", |c| {
                 let wbic = c.wbic.as_ref()?;
                 let lambda = wbic.learning_coefficient();
-                let cell = plus_or_minus(lambda.value, lambda.mcse);
-                Some(marked(cell, wbic.is_reliable(), UNRELIABLE))
+                Some((
+                    plus_or_minus(lambda.value, lambda.mcse, 2),
+                    wbic.is_reliable(),
+                ))
             }),
-            self.row("singular fluctuation", |c| {
+            self.sampled_row("singular fluctuation, ν", |c| {
                 let nu = c.waic.as_ref()?.singular_fluctuation();
-                Some(plus_or_minus(nu.value, nu.mcse))
+                Some((plus_or_minus(nu.value, nu.mcse, 2), true))
             }),
         ]
-    }
-}
-
-impl Candidate {
-    fn remarks(&self) -> Vec<String> {
-        let failure = self.failure.iter();
-        let failure = failure.map(|why| format!("Not ranked, as its fit failed. {why}"));
-        let loo = self.loo.iter().flat_map(|loo| loo.remarks());
-        let waic = self.waic.iter().filter(|_| self.loo.is_none());
-        let waic = waic.filter(|waic| !waic.influential_observations().is_empty());
-        let waic = waic.map(|_| "Some observations sway it too much for WAIC: use LOO.".into());
-        let doubts = self.free_energy.iter().flat_map(|energy| &energy.doubts);
-        let doubts = doubts.map(|doubt| format!("Free energy: {doubt}."));
-        let wbic = self.wbic.iter().filter(|wbic| !wbic.is_reliable());
-        let wbic = wbic.flat_map(|wbic| wbic.findings());
-        let wbic = wbic.map(|finding| format!("WBIC: {finding}"));
-        let remarks = failure.chain(loo).chain(waic).chain(doubts).chain(wbic);
-        remarks.chain(self.notes.iter().cloned()).collect()
     }
 }
 
@@ -194,39 +221,24 @@ fn marked(cell: String, is_sound: bool, mark: &str) -> String {
     }
 }
 
-fn plus_or_minus(value: f64, error: f64) -> String {
-    format!("{value:.2} ± {:.2}", error.max(0.01))
-}
-
-fn behind(standing: &Standing) -> String {
-    if standing.behind == 0.0 {
-        return "best".into();
-    }
-    plus_or_minus(standing.behind, standing.standard_error)
-}
-
-/// Written from its logarithm, since the factor itself may overflow.
-fn bayes_factor(standing: &Standing) -> String {
-    match standing.behind / LN_10 {
-        ..1.0 => format!("{:.1}", standing.bayes_factor()),
-        1.0..6.0 => format!("{:.0}", standing.bayes_factor()),
-        digits => format!("1e{digits:.0}"),
-    }
-}
-
 impl fmt::Display for Ranking {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(formatter, &self.cells())?;
-        writeln!(formatter, "{}", self.legend())?;
+        let (table, count) = (self.cells(), self.candidates.len());
+        let width = count.div_ceil(count.div_ceil(MOST_COLUMNS));
+        for first in (1..=count).step_by(width) {
+            let part = |row: &Vec<String>| {
+                let cells = row.iter().skip(first).take(width);
+                row[..1].iter().chain(cells).cloned().collect()
+            };
+            write_table(formatter, &table.iter().map(part).collect::<Vec<_>>())?;
+            writeln!(formatter)?;
+        }
+        writeln!(formatter, "{}", paragraph("", &self.legend()))?;
         for remark in self.remarks() {
             writeln!(formatter, "{}", paragraph("- ", &remark))?;
         }
         self.answers().iter().try_for_each(|(question, answer)| {
-            write!(
-                formatter,
-                "\n{}",
-                paragraph(&format!("{question} "), answer)
-            )
+            write!(formatter, "\n{question}\n{}", paragraph("  ", answer))
         })
     }
 }

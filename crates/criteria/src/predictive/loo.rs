@@ -209,15 +209,15 @@ impl Loo {
         let outcomes = [
             (
                 LooSource::Refitted,
-                "Each was left out and the model refitted.",
+                "The model was refitted, so LOO is exact there.",
             ),
             (
                 LooSource::RefittedWithOthers,
-                "They were left out several at a time and the model refitted.",
+                "The model was refitted without several at a time, which is a little pessimistic.",
             ),
             (
                 LooSource::Unreliable,
-                "LOO is probably too optimistic: refit without them, or use K-fold.",
+                "No sound refit replaces it, so LOO is probably too optimistic.",
             ),
         ];
         outcomes.into_iter().filter_map(|(source, outcome)| {

@@ -1,5 +1,6 @@
 //! One HTML page that holds everything it shows.
 
+mod comparison;
 mod run;
 
 use std::fmt;
