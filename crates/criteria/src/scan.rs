@@ -4,6 +4,9 @@
 //! average of one number for each draw, its *influence*. Summing the influences over observations
 //! as they pass gives a Monte Carlo error that counts both the autocorrelation of the chains and
 //! the fact that all observations share the same draws.
+//!
+//! Tables are taken as trait objects, so that the SIMD code is compiled here, and not again in the
+//! caller's crate, where it may not be optimised.
 
 use credible_core::{LANES, Lanes, PointwiseLikelihood};
 use credible_math::{SimdLevel, SimdTask, Vector};

@@ -27,7 +27,7 @@ impl HeldOut {
     /// # Errors
     /// If the table lacks an observation, or one of their log likelihoods is NaN or +∞.
     pub fn new(
-        table: &impl PointwiseLikelihood,
+        table: &dyn PointwiseLikelihood,
         observations: &[usize],
     ) -> Result<Self, CriteriaError> {
         let scanner = Scanner::new(table)?;

@@ -27,7 +27,7 @@ impl Generalisation {
     /// If there is not one probability for each observation, they do not sum to one, or a log
     /// likelihood is NaN or +∞.
     pub fn over_support(
-        table: &impl PointwiseLikelihood,
+        table: &dyn PointwiseLikelihood,
         probabilities: &[f64],
     ) -> Result<Self, CriteriaError> {
         const TOLERANCE: f64 = 1e-6;
@@ -47,7 +47,7 @@ impl Generalisation {
     /// # Errors
     /// If there is not one density for each observation, or a log likelihood is NaN or +∞.
     pub fn over_sample(
-        table: &impl PointwiseLikelihood,
+        table: &dyn PointwiseLikelihood,
         true_log_densities: &[f64],
     ) -> Result<Self, CriteriaError> {
         let count = true_log_densities.len();

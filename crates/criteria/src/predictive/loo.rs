@@ -52,7 +52,7 @@ pub enum LooSource {
 ///
 /// # Errors
 /// As for [`waic`](crate::waic).
-pub fn loo(table: &impl PointwiseLikelihood) -> Result<Loo, CriteriaError> {
+pub fn loo(table: &dyn PointwiseLikelihood) -> Result<Loo, CriteriaError> {
     Ok(waic_and_loo(table)?.1)
 }
 
@@ -60,7 +60,7 @@ pub fn loo(table: &impl PointwiseLikelihood) -> Result<Loo, CriteriaError> {
 ///
 /// # Errors
 /// As for [`waic`](crate::waic).
-pub fn waic_and_loo(table: &impl PointwiseLikelihood) -> Result<(Waic, Loo), CriteriaError> {
+pub fn waic_and_loo(table: &dyn PointwiseLikelihood) -> Result<(Waic, Loo), CriteriaError> {
     let scanner = Scanner::new(table)?;
     let work = LooWork {
         relative_efficiency: relative_efficiency(&scanner),

@@ -39,7 +39,7 @@ pub struct Waic {
 ///
 /// # Errors
 /// If there is no observation or only one draw, or a log likelihood is not finite.
-pub fn waic(table: &impl PointwiseLikelihood) -> Result<Waic, CriteriaError> {
+pub fn waic(table: &dyn PointwiseLikelihood) -> Result<Waic, CriteriaError> {
     let scanner = Scanner::new(table)?;
     let (columns, influences) = scanner.scan(&scanner.multiplicities(), &WaicWork)?;
     Ok(Waic::assemble(&scanner, &columns, &influences))

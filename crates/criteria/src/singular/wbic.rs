@@ -30,7 +30,7 @@ pub struct Wbic {
 ///
 /// # Errors
 /// As for [`waic`](crate::waic), or if there is only one observation.
-pub fn wbic(tempered: &impl PointwiseLikelihood) -> Result<Wbic, CriteriaError> {
+pub fn wbic(tempered: &dyn PointwiseLikelihood) -> Result<Wbic, CriteriaError> {
     let scanner = Scanner::new(tempered)?;
     let (_, [totals]) = scanner.scan(&scanner.multiplicities(), &Total)?;
     Wbic::from_totals(
