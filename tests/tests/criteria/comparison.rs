@@ -43,6 +43,8 @@ fn every_criterion_of_the_poisson_mixtures_matches_quadrature() {
             assert_within_error(loo.loss(), exact("loo_loss"), loo.mcse());
             let wbic = candidate.wbic.as_ref().unwrap();
             assert_within_error(wbic.value(), exact("wbic"), wbic.mcse());
+            let energy = candidate.free_energy.as_ref().unwrap();
+            assert_within_error(energy.value, exact("free_energy"), energy.standard_error);
             let classical = candidate.classical.unwrap();
             assert!((classical.aic() - exact("aic")).abs() < 1e-7);
             assert!((classical.bic() - exact("bic")).abs() < 1e-5);
@@ -50,7 +52,14 @@ fn every_criterion_of_the_poisson_mixtures_matches_quadrature() {
             assert_eq!(classical.is_valid(), candidate.name == "1");
         }
         let evidence = comparison.evidence().unwrap();
-        assert!(evidence.unranked().is_empty());
+        assert_eq!(
+            (evidence.basis(), evidence.unranked().len()),
+            (Basis::FreeEnergy, 0)
+        );
+        let winner = [("two-rates", "3"), ("one-rate", "1")]
+            .into_iter()
+            .find(|w| w.0 == data);
+        assert_eq!(evidence.winner(), winner.map(|w| w.1));
     }
 }
 

@@ -6,8 +6,8 @@
 mod approx;
 mod assess;
 mod context;
-mod growth;
 mod criteria;
+mod growth;
 mod nuts;
 mod peers;
 mod report;
@@ -36,8 +36,8 @@ const GROUPS: &[Group] = &[
     Group {
         name: "growth",
         cases: growth::cases,
-},
-Group {
+    },
+    Group {
         name: "criteria",
         cases: criteria::cases,
     },

@@ -28,7 +28,7 @@ const LOSSES: [&str; 5] = [
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// How many data sets of each size to simulate
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u16).range(2..))]
+    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u16).range(2..))]
     data_sets: u16,
     /// The seed of the data and of the sampler
     #[arg(long, default_value_t = 1)]
@@ -103,12 +103,7 @@ fn trial(size: usize, mut stream: Stream) -> Result<Trial, credible::Error> {
     let counts = (0..size).map(|_| truth.draw(&mut stream));
     let counts: Vec<f64> = counts.collect::<Result<_, _>>()?;
     let seed = stream.random();
-    let fit = mixture(&counts)?.sample(
-        Nuts::default()
-            .seed(seed)
-            .draws(250)
-            .target_acceptance(0.98),
-    )?;
+    let fit = mixture(&counts)?.sample(Nuts::default().seed(seed))?;
     let (waic, loo) = (fit.waic()?, Criteria::default().seed(seed).loo(&fit)?);
 
     let support: Vec<f64> = (0..=LARGEST_COUNT).map(f64::from).collect();

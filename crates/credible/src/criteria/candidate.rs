@@ -6,6 +6,7 @@ use credible_criteria::{Candidate, waic_and_loo};
 use credible_models::Model;
 
 use super::Criteria;
+use super::refit::Run;
 use super::trust::posterior_failure;
 use crate::{Error, Fit};
 
@@ -44,7 +45,14 @@ impl Criteria {
 
         let loo = || Some(self.mend(candidate.loo.clone()?, model));
         let folds = || Some(self.cross_validate(model, self.folds.as_ref()?));
-        let free_energy = || None;
+        let free_energy = || {
+            let settings = self.evidence.clone().filter(|_| is_proper)?;
+            Some(
+                settings
+                    .seed(self.seed_of(Run::Evidence))
+                    .run_from(model, fit),
+            )
+        };
         let wbic = || is_proper.then(|| self.wbic(model));
         let classical = || is_small.then(|| self.aic_and_bic(model));
         let ((free_energy, classical), (wbic, (loo, folds))) = rayon::join(

@@ -19,6 +19,7 @@ use credible_models::{Model, Pointwise};
 
 pub use self::comparison::{Comparison, compare};
 pub use self::sampler::Sampler;
+use crate::free_energy::Evidence;
 use crate::{Error, Fit};
 
 /// Settings for the criteria that run a sampler or an optimiser.
@@ -42,6 +43,7 @@ pub struct Criteria {
     sampler: Arc<dyn Sampler>,
     refits: usize,
     folds: Option<Folds>,
+    evidence: Option<Evidence>,
 }
 
 impl Default for Criteria {
@@ -51,6 +53,7 @@ impl Default for Criteria {
             sampler: Arc::new(Nuts::default()),
             refits: 20,
             folds: None,
+            evidence: Some(Evidence::default()),
         }
     }
 }
@@ -80,6 +83,13 @@ impl Criteria {
         let folds = Some(folds);
         Self { folds, ..self }
     }
+
+    /// The settings of a comparison's free energies, whose seed is replaced. `None` saves their
+    /// cost, and leaves the question of evidence to WBIC.
+    pub fn evidence(self, evidence: impl Into<Option<Evidence>>) -> Self {
+        let evidence = evidence.into();
+        Self { evidence, ..self }
+    }
 }
 
 impl fmt::Debug for Criteria {
@@ -88,6 +98,7 @@ impl fmt::Debug for Criteria {
             .debug_struct("Criteria")
             .field("seed", &self.seed)
             .field("refits", &self.refits)
+            .field("evidence", &self.evidence)
             .finish_non_exhaustive()
     }
 }

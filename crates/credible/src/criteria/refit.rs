@@ -13,6 +13,7 @@ use crate::{Error, Fit};
 /// A run besides the main fit. Each has its own seed, so that their errors are independent.
 #[derive(Clone, Copy)]
 pub(super) enum Run {
+    Evidence,
     Tempered,
     Refit(usize),
 }
@@ -88,6 +89,7 @@ impl Criteria {
 
     pub(super) fn seed_of(&self, run: Run) -> u64 {
         let offset = match run {
+            Run::Evidence => u64::MAX,
             Run::Tempered => 0,
             Run::Refit(number) => 1 + number as u64,
         };

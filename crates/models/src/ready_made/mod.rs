@@ -1,4 +1,4 @@
-//! Common models, each of which gives both an ordinary [`Model`] and its full conditionals.
+//! Common models, most of which give both an ordinary [`Model`] and its full conditionals.
 //!
 //! Their default priors are proper, weak, and scaled to the data.
 
@@ -15,6 +15,7 @@ pub use gaussian_mixture::{MultivariateNormalMixture, NormalMixture};
 pub use hierarchical_normal::HierarchicalNormal;
 pub use linear_regression::LinearRegression;
 pub use poisson_mixture::PoissonMixture;
+pub use reduced_rank::ReducedRank;
 
 use crate::conditional::Membership;
 use crate::{Model, ModelError};
@@ -45,4 +46,3 @@ pub trait ReadyMadeMixture: ReadyMade {
     fn membership_under(&self, layout: &Layout, draws: &[&[f64]])
     -> Result<Membership, ModelError>;
 }
-pub use reduced_rank::ReducedRank;
