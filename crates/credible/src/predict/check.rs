@@ -64,7 +64,7 @@ impl Fit {
     /// from each draw.
     ///
     /// # Errors
-    /// If the model does not observe `name` under a distribution.
+    /// If the model does not observe `name` under a distribution, or there are no draws.
     pub fn check(
         &self,
         name: &str,
@@ -73,6 +73,9 @@ impl Fit {
     ) -> Result<PredictiveCheck, Error> {
         let not_observed = || Error::NotObserved { name: name.into() };
         let data = self.model().observed(name).ok_or_else(not_observed)?;
+        if self.is_empty() {
+            return Err(credible_draws::DrawsError::NoDraws.into());
+        }
         let mut seeds = credible_core::stream(seed);
         let mut replicated = Vec::with_capacity(self.len());
         for batch in self
