@@ -58,10 +58,19 @@ impl ModelBuilder {
             .map(|parameter| &self.reported[parameter.variable].name);
         let outcomes = self.outcomes.iter().map(|outcome| &outcome.variable.name);
         let reported = self.reported.iter().map(|variable| &variable.name);
+        // An outcome that is only predicted has no likelihood to show it in.
+        let arguments = self.outcomes.iter().flat_map(|outcome| {
+            let outputs = outcome
+                .family
+                .iter()
+                .flat_map(|family| family.outputs.clone());
+            outputs.map(|output| (&outcome.variable.name, &recorded.outcome_arguments[output]))
+        });
         let mut named = (priors.zip(&recorded.log_priors))
             .chain(reported.zip(&recorded.reported))
             .chain(self.prior_terms.iter().zip(&recorded.prior_terms))
-            .chain(outcomes.zip(&recorded.log_likelihoods));
+            .chain(outcomes.zip(&recorded.log_likelihoods))
+            .chain(arguments);
         let foreign = named
             .find(|&(_, &expression)| Function::new(&recorded.coordinates, &[expression]).is_err());
         foreign.map(|(name, _)| name.clone())
