@@ -42,7 +42,7 @@ pub(crate) struct Sampling {
 impl Default for Sampling {
     fn default() -> Self {
         Self {
-            seed: 0,
+            seed: 1,
             draws: 4000,
         }
     }
@@ -73,7 +73,7 @@ pub(crate) fn most_draws(target: &dyn Target) -> usize {
 /// The setters of a field `sampling`.
 macro_rules! sampling_setters {
     () => {
-        /// The seed of the starts and the draws. The default is 0.
+        /// The seed of the starts and the draws. The default is 1.
         pub fn seed(mut self, seed: u64) -> Self {
             self.sampling.seed = seed;
             self

@@ -74,7 +74,7 @@ impl Default for Optimiser {
     fn default() -> Self {
         Self {
             method: Method::Lbfgs,
-            seed: 0,
+            seed: 1,
             starts: None,
             start: None,
             iterations: 10_000,
@@ -103,7 +103,7 @@ impl Optimiser {
         }
     }
 
-    /// The seed of the random starts. The default is 0.
+    /// The seed of the random starts. The default is 1.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
