@@ -11,6 +11,8 @@ mod manual {
     mod models {}
     #[doc = include_str!("../../docs/distributions.md")]
     mod distributions {}
+    #[doc = include_str!("../../docs/approximations.md")]
+    mod approximations {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/censored_survival.rs"), "```")]
     mod censored_survival {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/sales_forecast.rs"), "```")]
