@@ -40,6 +40,10 @@ pub(super) struct Pilot {
     pub(super) weights: DVector<f64>,
     /// σ², or the reciprocal of a negative binomial's shape.
     pub(super) noise: f64,
+    /// An upper triangular R such that RᵀR is about the posterior precision of the coefficients.
+    pub(super) root: DMatrix<f64>,
+    /// For each block, its effects' rows of the system that R is the triangle of, group by group.
+    pub(super) penalties: Vec<DMatrix<f64>>,
 }
 
 impl Problem<'_> {
@@ -55,6 +59,8 @@ impl Problem<'_> {
             effects: self.blocks.iter().map(no_effects).collect(),
             variances: self.blocks.iter().map(variances).collect(),
             weights: DVector::zeros(0),
+            root: DMatrix::zeros(0, 0),
+            penalties: Vec::new(),
             noise: match self.family {
                 Family::NegativeBinomial => 1.0,
                 family if family.has_sigma() => {
@@ -118,62 +124,87 @@ impl Problem<'_> {
         (steps.into(), weights.into())
     }
 
-    /// Fits the coefficients and then each block to `working`. Returns the residuals, and each
-    /// block's mean conditional variances.
+    /// Moves the coefficients and then each block's effects towards `working`. Returns the
+    /// residuals, and each block's mean conditional variances.
     fn refit(&self, pilot: &mut Pilot, working: DVector<f64>) -> (DVector<f64>, Vec<DVector<f64>>) {
-        let parts = self.blocks.iter().zip(&pilot.effects);
-        let parts: Vec<DVector<f64>> = parts
-            .map(|(block, effects)| block.fitted(effects))
-            .collect();
-        let mut residuals = parts.iter().fold(working, |rest, part| rest - part);
-
-        let width = self.priors.len();
-        let mut columns = self.matrix.clone().insert_column(width, 0.0);
-        columns.set_column(width, &residuals);
-        let triangle = self.triangle(columns, &pilot.weights, &[]);
-        pilot.coefficients = triangle.column(width).rows(0, width).into();
-        triangle
-            .view((0, 0), (width, width))
-            .solve_upper_triangular_mut(&mut pilot.coefficients);
-        residuals -= self.matrix * &pilot.coefficients;
-
-        let mut uncertainty = Vec::new();
-        for (place, (block, part)) in self.blocks.iter().zip(parts).enumerate() {
-            let information = Information::new(block, &pilot.weights, &pilot.variances[place]);
-            residuals += part;
-            pilot.effects[place] = information.estimate(residuals.as_slice());
-            residuals -= block.fitted(&pilot.effects[place]);
-            uncertainty.push(information.mean_variances());
+        let blocks = self.blocks.iter().zip(&pilot.variances);
+        let informed = blocks.map(|(block, own)| Information::new(block, &pilot.weights, own));
+        let informed: Vec<Information<'_>> = informed.collect();
+        let residuals = |pilot: &Pilot| {
+            let fixed = &working - self.matrix * &pilot.coefficients;
+            let blocks = self.blocks.iter().zip(&pilot.effects);
+            blocks.fold(fixed, |rest, (block, effects)| rest - block.fitted(effects))
+        };
+        self.move_coefficients(pilot, &informed, &residuals(pilot));
+        let mut residuals = residuals(pilot);
+        for ((block, information), effects) in
+            self.blocks.iter().zip(&informed).zip(&mut pilot.effects)
+        {
+            residuals += block.fitted(effects);
+            *effects = information.estimate(residuals.as_slice());
+            residuals -= block.fitted(effects);
         }
-        (residuals, uncertainty)
+        (
+            residuals,
+            informed.iter().map(Information::mean_variances).collect(),
+        )
     }
 
-    /// R of the QR decomposition of the weighted `columns`, above the `penalties` and a row for each
-    /// coefficient's prior. A column after the coefficients' is a right-hand side.
-    fn triangle(
+    /// A least-squares step in which the effects give way to each coefficient as far as they can,
+    /// which integrates them out.
+    fn move_coefficients(
         &self,
-        mut columns: DMatrix<f64>,
-        weights: &DVector<f64>,
-        penalties: &[DMatrix<f64>],
-    ) -> DMatrix<f64> {
-        let (roots, width) = (weights.map(f64::sqrt), self.priors.len());
-        columns
-            .column_iter_mut()
+        pilot: &mut Pilot,
+        informed: &[Information<'_>],
+        residuals: &DVector<f64>,
+    ) {
+        // Each part of the system has a column for each coefficient, and then its right-hand side.
+        let width = self.priors.len();
+        let mut data = self.matrix.clone().insert_column(width, 0.0);
+        data.set_column(width, residuals);
+        pilot.penalties.clear();
+        for (place, (block, information)) in self.blocks.iter().zip(informed).enumerate() {
+            let precisions =
+                DMatrix::from_diagonal(&pilot.variances[place].map(|v| v.sqrt().recip()));
+            let mut penalty = DMatrix::zeros(pilot.effects[place].len(), width + 1);
+            for (column, mut penalty) in penalty.column_iter_mut().enumerate() {
+                let mut effects = pilot.effects[place].clone();
+                if column < width {
+                    let mut data = data.column_mut(column);
+                    effects = information.estimate(data.as_slice());
+                    data -= block.fitted(&effects);
+                }
+                penalty.copy_from_slice((&precisions * effects).as_slice());
+            }
+            pilot.penalties.push(penalty);
+        }
+        let roots = pilot.weights.map(f64::sqrt);
+        data.column_iter_mut()
             .for_each(|mut column| column.component_mul_assign(&roots));
-        let mut priors = DMatrix::zeros(width, columns.ncols());
+        let mut priors = DMatrix::zeros(width, width + 1);
         for (k, prior) in self.priors.iter().enumerate() {
             priors[(k, k)] = prior.spread().recip();
-            priors
-                .row_mut(k)
-                .columns_range_mut(width..)
-                .fill(prior.quantile(0.5) / prior.spread());
+            priors[(k, width)] = (prior.quantile(0.5) - pilot.coefficients[k]) / prior.spread();
         }
-        for more in penalties.iter().chain([&priors]) {
-            let rows = columns.nrows();
-            columns = columns.insert_rows(rows, more.nrows(), 0.0);
-            columns.rows_mut(rows, more.nrows()).copy_from(more);
+
+        let triangle = pilot
+            .penalties
+            .iter()
+            .chain([&priors])
+            .fold(data, stacked)
+            .qr()
+            .unpack_r();
+        pilot.root = triangle.view((0, 0), (width, width)).into();
+        let mut step: DVector<f64> = triangle.column(width).rows(0, width).into();
+        pilot.root.solve_upper_triangular_mut(&mut step);
+        pilot.coefficients += &step;
+        for (place, effects) in pilot.effects.iter_mut().enumerate() {
+            let yielded = pilot.penalties[place].columns(0, width) * &step;
+            let deviations = pilot.variances[place].iter().map(|v| v.sqrt()).cycle();
+            for ((effect, yielded), deviation) in effects.iter_mut().zip(&yielded).zip(deviations) {
+                *effect -= yielded * deviation;
+            }
         }
-        columns.qr().unpack_r()
     }
 
     /// A new estimate of the noise, if the `used` degrees of freedom leave any to make it from.
@@ -191,27 +222,6 @@ impl Problem<'_> {
             total += mean * mean / scale;
         }
         (self.family == Family::NegativeBinomial).then(|| (excess / total).clamp(1e-6, 100.0))
-    }
-
-    /// An upper triangular R such that RᵀR is about the posterior precision of the coefficients,
-    /// with the group effects integrated out.
-    pub(super) fn precision_root(&self, pilot: &Pilot) -> DMatrix<f64> {
-        let (mut columns, mut penalties) = (self.matrix.clone(), Vec::new());
-        for (block, variances) in self.blocks.iter().zip(&pilot.variances) {
-            let information = Information::new(block, &pilot.weights, variances);
-            let precisions = DMatrix::from_diagonal(&variances.map(|v| v.sqrt().recip()));
-            let mut penalty =
-                DMatrix::zeros(variances.len() * block.group_count(), columns.ncols());
-            for (mut column, mut penalty) in
-                columns.column_iter_mut().zip(penalty.column_iter_mut())
-            {
-                let absorbed = information.estimate(column.as_slice());
-                column -= block.fitted(&absorbed);
-                penalty.copy_from_slice((&precisions * absorbed).as_slice());
-            }
-            penalties.push(penalty);
-        }
-        self.triangle(columns, &pilot.weights, &penalties)
     }
 }
 
@@ -235,6 +245,13 @@ impl Pilot {
         }
         total
     }
+}
+
+fn stacked(upper: DMatrix<f64>, lower: &DMatrix<f64>) -> DMatrix<f64> {
+    let rows = upper.nrows();
+    let mut both = upper.insert_rows(rows, lower.nrows(), 0.0);
+    both.rows_mut(rows, lower.nrows()).copy_from(lower);
+    both
 }
 
 /// The mean of a count, kept from overflowing when it is squared.

@@ -1,5 +1,6 @@
 //! A formula's model of one table.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Deref;
 
@@ -7,11 +8,11 @@ use credible_table::Table;
 
 use super::coefficients::Whitening;
 use super::design::{Design, centre};
-use super::effects::{Block, Effects, declare_effects};
+use super::effects::{Block, Effects, Rows, declare_effects};
 use super::pilot::Problem;
 use super::priors::Priors;
 use super::response::{Response, outcome_labels};
-use super::{Formula, FormulaError, NamedPrior};
+use super::{Formula, FormulaError, NamedPrior, Prior};
 use crate::prelude::*;
 
 const MOST_COEFFICIENTS: usize = 2_000;
@@ -60,6 +61,12 @@ impl Regression {
         let groups = syntax.terms.groups.iter();
         let blocks = groups.map(|term| Block::learn(term, &syntax.variables, table, &mut priors));
         let mut blocks: Vec<Block> = blocks.collect::<Result<_, _>>()?;
+        let mut seen = HashSet::new();
+        let mut names = blocks.iter().flat_map(|block| block.effects.names());
+        if let Some(name) = names.find(|name| !seen.insert(name.clone())) {
+            let problem = "is in two group terms; leave an intercept out with `(0 + x | g)`";
+            return Err(FormulaError::term(&name, problem));
+        }
         // Groups come before those that they contain.
         blocks.sort_by_key(Block::group_count);
         let priors = priors.finish()?;
@@ -71,31 +78,8 @@ impl Regression {
             priors: &coefficient_priors,
             blocks: &blocks,
         };
-        let pilot = problem.pilot()?;
-        let root = problem.precision_root(&pilot);
-        let whitening = Whitening::new(coefficient_priors, pilot.coefficients.clone(), root);
-        let columns = whitening.columns(&matrix);
-
-        let mut m = Model::builder();
-        let mut linear = Expr::from(&(&matrix * &pilot.coefficients + &response.offset));
-        let fixed = (design.width() > 0).then(|| whitening.declare(&mut m, &design, &means));
-        if let Some(coordinates) = fixed {
-            linear += Expr::from(&columns).dot(coordinates);
-        }
-        let own = family.parameters().iter().zip(own_priors);
-        let own: Vec<Expr> = own
-            .map(|(name, prior)| prior.declare(&mut m, name))
-            .collect();
-        if !blocks.is_empty() {
-            let fixed = fixed.map(|coordinates| (&columns, coordinates));
-            let sigma = family.has_sigma().then(|| own[0]);
-            linear += declare_effects(&mut m, &blocks, &pilot, fixed, sigma);
-            // The likelihood cannot tell the intercept from a shift of all the effects.
-            m.singular();
-        }
-        family.observe(&mut m, &response, linear, &own);
         Ok(Self {
-            model: m.build()?,
+            model: model_of(&problem, &design, &means, &own_priors)?,
             priors,
             rows: table.row_count(),
             formula: formula.clone(),
@@ -119,6 +103,60 @@ impl Regression {
     pub fn priors(&self) -> &[NamedPrior] {
         &self.priors
     }
+}
+
+/// Writes the model. The variances come first, since the other coordinates are scaled by them.
+fn model_of(
+    problem: &Problem<'_>,
+    design: &Design,
+    means: &[f64],
+    own_priors: &[Prior],
+) -> Result<Model, FormulaError> {
+    let &Problem {
+        family,
+        response,
+        matrix,
+        blocks,
+        ..
+    } = problem;
+    let pilot = problem.pilot()?;
+    let mut m = Model::builder();
+    let own = family.parameters().iter().zip(own_priors);
+    let own: Vec<Expr> = own
+        .map(|(name, prior)| prior.declare(&mut m, &format!("{name}__")))
+        .collect();
+    let factors: Vec<Rows> = blocks
+        .iter()
+        .map(|b| b.effects.declare_spread(&mut m))
+        .collect();
+    let noise = if family.has_sigma() {
+        own[0].square() / pilot.noise
+    } else {
+        1.0.into()
+    };
+
+    let whitening = Whitening::new(problem.priors, &pilot);
+    let columns = whitening.columns(matrix);
+    let mut linear = Expr::from(&(matrix * &pilot.coefficients + &response.offset));
+    let fixed = (design.width() > 0).then(|| {
+        let scales = whitening.scales(&pilot, noise, &factors);
+        let whitened = whitening.declare(&mut m, scales, design, means);
+        linear += Expr::from(&columns).dot(whitened);
+        (&columns, whitened)
+    });
+    for (name, &value) in family.parameters().iter().zip(&own) {
+        m.derived(name, value);
+    }
+    for (block, factor) in blocks.iter().zip(&factors) {
+        block.effects.report_spread(&mut m, factor);
+    }
+    if !blocks.is_empty() {
+        linear += declare_effects(&mut m, blocks, &factors, &pilot, fixed, noise);
+        // The likelihood cannot tell the intercept from a shift of all the effects.
+        m.singular();
+    }
+    family.observe(&mut m, response, linear, &own);
+    Ok(m.build()?)
 }
 
 /// Refuses a response that explains itself or has a parameter's name, and too many group terms.
@@ -154,6 +192,9 @@ impl fmt::Display for Regression {
         write!(out, "{text}\nFamily {family}, {} rows", self.rows)?;
         if let Some([failure, success]) = &self.outcome_labels {
             write!(out, "; {success:?} is 1 and {failure:?} is 0")?;
+        }
+        for (factor, level) in self.design.baselines() {
+            write!(out, "; the first level of {factor} is {level:?}")?;
         }
         write!(out, ". Priors:")?;
         self.priors

@@ -155,6 +155,16 @@ impl Design {
         self.products.len()
     }
 
+    /// Each factor's name and first level.
+    pub(super) fn baselines(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.codings
+            .values()
+            .filter_map(|(variable, coding)| match coding {
+                Coding::Levels(levels) => Some((variable.name.as_str(), levels[0].as_str())),
+                _ => None,
+            })
+    }
+
     /// For each column, its term and its name.
     pub(super) fn columns(&self) -> impl Iterator<Item = (&CodedTerm, String)> {
         self.terms.iter().flat_map(|term| {

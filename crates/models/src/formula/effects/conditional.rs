@@ -18,19 +18,19 @@ use crate::prelude::*;
 
 /// Declares the effects of all `blocks`, and returns what they add to the linear predictor.
 ///
-/// `fixed` holds some columns and their coefficients, which are zero at the pilot fit, and `sigma`
-/// is the scale of the noise if the family has one.
+/// `factors` are those of the blocks' covariances, `fixed` holds some columns and their
+/// coefficients, which are zero at the pilot fit, and `noise` is σ² over the pilot's.
 pub(in crate::formula) fn declare_effects(
     m: &mut ModelBuilder,
     blocks: &[Block],
+    factors: &[Rows],
     pilot: &Pilot,
     fixed: Option<(&DMatrix<f64>, Expr)>,
-    sigma: Option<Expr>,
+    noise: Expr,
 ) -> Expr {
-    let factors: Vec<Rows> = blocks.iter().map(|b| b.effects.declare_spread(m)).collect();
-    let sharpness = sigma.map_or(Expr::from(1.0), |sigma| pilot.noise / sigma.square());
+    let sharpness = noise.recip();
     let mut declared: Vec<Vec<Expr>> = Vec::new();
-    for (place, (block, factor)) in blocks.iter().zip(&factors).enumerate() {
+    for (place, (block, factor)) in blocks.iter().zip(factors).enumerate() {
         let weighted = influence(blocks, place, pilot);
         let products = cross_products(&weighted, &block.matrix, &block.codes, block.group_count());
         let mut scores = scores_at_pilot(&products, &pilot.effects[place], &pilot.variances[place]);
@@ -96,14 +96,13 @@ fn scores_at_pilot(
     effects: &DMatrix<f64>,
     variances: &DVector<f64>,
 ) -> Vec<Expr> {
-    let groups = products.iter().zip(effects.column_iter());
-    let scores = groups.map(|(product, own)| product * own + own.component_div(variances));
-    entries(
-        &scores
-            .map(|score| DMatrix::from_column_slice(1, score.len(), score.as_slice()))
-            .collect::<Vec<_>>(),
-    )
-    .remove(0)
+    let score = |k: usize| {
+        let groups = products.iter().zip(effects.column_iter());
+        let scores =
+            groups.map(|(product, own)| product.row(k).tr_dot(&own) + own[k] / variances[k]);
+        Expr::from(scores.collect::<Vec<f64>>())
+    };
+    (0..variances.len()).map(score).collect()
 }
 
 /// One matrix whose entries are vectors, from matrices of one shape.

@@ -123,17 +123,11 @@ impl Effects {
         Ok((grouping, self.design.matrix(table)?))
     }
 
-    /// Declares the standard deviations and correlations, and reports them in the user's units.
-    /// Returns the lower Cholesky factor of the covariance of the effects on the centred columns.
+    /// Declares the standard deviations and correlations of the effects on the centred columns, and
+    /// returns the lower Cholesky factor of their covariance.
     pub(super) fn declare_spread(&self, m: &mut ModelBuilder) -> Rows {
         let names = self.names();
-        let working = if self.concentration.is_some() {
-            "__"
-        } else {
-            ""
-        };
-        let declare =
-            |(name, prior): (&String, &Prior)| prior.declare(m, &format!("sd({name}){working}"));
+        let declare = |(name, prior): (&String, &Prior)| prior.declare(m, &format!("sd({name})__"));
         let deviations: Vec<Expr> = names.iter().zip(&self.deviations).map(declare).collect();
         let correlations = match self.concentration {
             None => Expr::from(&DMatrix::identity(names.len(), names.len())),
@@ -147,30 +141,25 @@ impl Effects {
                 .map(|l| deviations[k] * correlations.at((k, l)))
                 .collect()
         };
-        let factor: Rows = (0..names.len()).map(row).collect();
-        if self.concentration.is_some() {
-            self.report_spread(
-                m,
-                Expr::from_rows(
-                    self.uncentred(
-                        (0..names.len())
-                            .map(|k| deviations[k] * correlations.row(k))
-                            .collect(),
-                    ),
-                ),
-            );
-        }
-        factor
+        (0..names.len()).map(row).collect()
     }
 
-    /// Reports the spread of effects whose covariance is `root` × `root`ᵀ.
-    fn report_spread(&self, m: &mut ModelBuilder, root: Expr) {
+    /// Reports the standard deviations and correlations on the user's columns, from that `factor`.
+    pub(super) fn report_spread(&self, m: &mut ModelBuilder, factor: &Rows) {
+        let padded = |row: &Vec<Expr>| {
+            Expr::stack([row.into(), Expr::from(vec![0.0; factor.len() - row.len()])])
+        };
+        let root = Expr::from_rows(self.uncentred(factor.iter().map(padded).collect()));
         let covariance = root.dot(root.transpose());
         let deviations = covariance.diagonal().sqrt();
         for (name, deviation) in self.names().iter().zip(deviations.iter()) {
             m.derived(&format!("sd({name})"), deviation);
         }
-        let columns: Vec<String> = self.design.columns().map(|(_, name)| name).collect();
+        let columns = self
+            .design
+            .columns()
+            .filter(|_| self.concentration.is_some());
+        let columns: Vec<String> = columns.map(|(_, name)| name).collect();
         for (k, first) in columns.iter().enumerate() {
             for (l, second) in columns.iter().enumerate().skip(k + 1) {
                 let correlation = covariance.at((k, l)) / (deviations.at(k) * deviations.at(l));
