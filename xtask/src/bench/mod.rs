@@ -7,6 +7,7 @@ mod approx;
 mod assess;
 mod context;
 mod criteria;
+mod files;
 mod growth;
 mod nuts;
 mod peers;
@@ -32,6 +33,10 @@ const GROUPS: &[Group] = &[
     Group {
         name: "approx",
         cases: approx::cases,
+    },
+    Group {
+        name: "files",
+        cases: files::cases,
     },
     Group {
         name: "growth",

@@ -16,8 +16,8 @@ pub(super) fn describe(
     let mut report = match comparison {
         None => models[0].fit.report(models[0].text),
         Some(comparison) => {
-            let page = Report::new("A comparison of regressions");
-            page.printed(legend(models).join("\n")).printed(comparison)
+            let page = comparison.report("A comparison of regressions");
+            page.verdict(Tone::Answer, "The models", legend(models))
         }
     };
     for (model, number) in models.iter().zip(1..) {
