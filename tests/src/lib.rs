@@ -9,6 +9,12 @@ mod manual {
     mod tutorial {}
     #[doc = include_str!("../../docs/models.md")]
     mod models {}
+    #[doc = include_str!("../../docs/formulas.md")]
+    mod formulas {}
+    #[doc = include_str!("../../docs/files.md")]
+    mod files {}
+    #[doc = include_str!("../../docs/plots.md")]
+    mod plots {}
     #[doc = include_str!("../../docs/distributions.md")]
     mod distributions {}
     #[doc = include_str!("../../docs/approximations.md")]
