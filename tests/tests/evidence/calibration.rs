@@ -4,6 +4,7 @@ use credible::free_energy::Method;
 use credible::prelude::*;
 
 use crate::cases::*;
+use crate::hard_cases::*;
 
 /// How many of `seeds` runs came within two standard errors of the exact value.
 fn covered(name: &str, case: &Case, evidence: &Evidence, seeds: u64) -> usize {
@@ -36,6 +37,20 @@ fn the_default_covers_the_exact_value() {
         )
     });
     assert!(counts.iter().all(|&count| count >= 88));
+}
+
+#[test]
+#[ignore = "50 estimates, most of them tempered"]
+fn the_default_covers_where_a_plain_bridge_is_misled() {
+    let cases = [
+        ("mixture", gaussian_mixture(3, Components::Vectors)),
+        ("hidden symmetry", gaussian_mixture(3, Components::Scalars)),
+        ("unlike labellings", gaussian_mixture(3, Components::Unlike)),
+        ("16 modes", hidden_signs(4, 0)),
+        ("hierarchy", hierarchy(300, false)),
+    ];
+    let counts = cases.map(|(name, case)| covered(name, &case, &Evidence::default(), 10));
+    assert!(counts.iter().sum::<usize>() >= 43);
 }
 
 #[test]

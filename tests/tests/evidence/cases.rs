@@ -26,6 +26,14 @@ impl<T> Case<T> {
     }
 }
 
+#[track_caller]
+pub(crate) fn assert_default<T: Target>(case: &Case<T>) -> FreeEnergy {
+    let estimate = Evidence::default().run(&case.target).unwrap();
+    case.assert_matches(&estimate);
+    assert!(estimate.standard_error <= 0.05);
+    estimate
+}
+
 fn path(file: &str) -> String {
     format!("{}/reference/{file}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -34,7 +42,7 @@ fn json(file: &str) -> Value {
     serde_json::from_str(&std::fs::read_to_string(path(file)).unwrap()).unwrap()
 }
 
-fn column(file: &str, name: &str) -> Vec<f64> {
+pub(crate) fn column(file: &str, name: &str) -> Vec<f64> {
     let table = Csv::default().read(path(file)).unwrap();
     table.column(name).unwrap().numbers().unwrap().to_vec()
 }

@@ -8,14 +8,6 @@ use credible::prelude::*;
 
 use crate::cases::*;
 
-#[track_caller]
-fn assert_default<T: Target>(case: &Case<T>) -> FreeEnergy {
-    let estimate = Evidence::default().run(&case.target).unwrap();
-    case.assert_matches(&estimate);
-    assert!(estimate.standard_error <= 0.05);
-    estimate
-}
-
 #[test]
 fn poisson_mixtures_match_quadrature() {
     for data in ["two-rates", "death-notices", "one-rate"] {
@@ -46,6 +38,8 @@ fn an_ordering_costs_nothing() {
     let mut m = Model::builder();
     m.params("x", 3, Ordered::new(Normal::standard()));
     let (target, exact) = (m.build().unwrap(), 0.0);
+    let prior = target.sample_prior(100, 1).unwrap();
+    assert!(prior.iter().all(<[f64]>::is_sorted));
     assert_default(&Case { target, exact });
 }
 
@@ -113,8 +107,11 @@ fn the_neck_of_a_funnel_is_counted() {
 }
 
 #[test]
-fn a_hundred_parameters() {
-    assert_default(&many_means(100));
+fn a_fit_by_gibbs_sampling_is_bridged() {
+    let counts = column("poisson-mixture/two-rates.csv", "count");
+    let mixture = PoissonMixture::new(&counts, 3).rate_prior(1.0, 1.0);
+    let fit = mixture.sample(Gibbs::default()).unwrap();
+    poisson_mixture("two-rates", 3).assert_matches(&fit.free_energy().unwrap());
 }
 
 #[test]

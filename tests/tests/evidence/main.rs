@@ -4,5 +4,7 @@ mod calibration;
 mod cases;
 mod default;
 mod estimators;
+mod hard_cases;
 mod smc;
 mod tempering;
+mod untuned;

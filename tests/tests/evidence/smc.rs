@@ -74,6 +74,7 @@ fn mistakes_are_named() {
     assert!(message(Smc::default().particles(usize::MAX), &model).contains("`particles`"));
     assert!(message(Smc::default().kept_share(1.0), &model).contains("`kept_share`"));
     assert!(message(Smc::default().observer(Arc::new(Impatient)), &model).contains("cancelled"));
+    assert!(message(Smc::default().budget(10), &model).contains("`budget`"));
     assert!(message(Smc::default(), &flat_mean()).contains("`mu`"));
     let impossible = LogDensity::new(1, |_| f64::NAN)
         .prior(|_| 0.0)

@@ -90,6 +90,7 @@ fn mistakes_are_named() {
     let message = |tempering: Tempering, model| tempering.run(model).unwrap_err().to_string();
     assert!(message(Tempering::default().rungs(1), &model).contains("`rungs`"));
     assert!(message(Tempering::default().draws(usize::MAX), &model).contains("limit"));
+    assert!(message(Tempering::default().budget(10), &model).contains("`budget`"));
     assert!(message(Tempering::default(), &flat_mean()).contains("`mu`"));
 }
 

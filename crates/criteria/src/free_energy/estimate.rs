@@ -94,7 +94,7 @@ pub enum Doubt {
     },
     /// The cross-check is further off than the two standard errors allow.
     MethodsDisagree,
-    /// The budget ran out before the standard error fell to its target.
+    /// The runs ended, as when the budget ran out, before the standard error fell to its target.
     TargetNotReached {
         /// The standard error that was asked for.
         target: f64,
@@ -227,7 +227,7 @@ impl fmt::Display for Doubt {
             ),
             Self::TargetNotReached { target } => write!(
                 formatter,
-                "the budget ran out before the standard error fell to {target}"
+                "the standard error is above its target of {target}"
             ),
         }
     }
