@@ -7,6 +7,7 @@ mod approx;
 mod assess;
 mod context;
 mod criteria;
+mod evidence;
 mod files;
 mod growth;
 mod nuts;
@@ -29,6 +30,10 @@ const GROUPS: &[Group] = &[
     Group {
         name: "nuts",
         cases: nuts::cases,
+    },
+    Group {
+        name: "evidence",
+        cases: evidence::cases,
     },
     Group {
         name: "approx",
