@@ -15,6 +15,8 @@ mod manual {
     mod files {}
     #[doc = include_str!("../../docs/plots.md")]
     mod plots {}
+    #[doc = include_str!("../../docs/free-energy.md")]
+    mod free_energy {}
     #[doc = include_str!("../../docs/distributions.md")]
     mod distributions {}
     #[doc = include_str!("../../docs/approximations.md")]
