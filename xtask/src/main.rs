@@ -1,6 +1,7 @@
 //! Demos, benchmarks and long checks: `cargo xtask --help`.
 
 mod bench;
+mod calibrate;
 mod demo;
 mod posteriordb;
 
@@ -17,6 +18,8 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 enum Command {
     /// Time credible, alone or beside the best other tools
     Bench(bench::Options),
+    /// Test every sampler by simulation-based calibration
+    Calibrate(calibrate::Options),
     /// Run a demo; with no name, compare Poisson mixtures on the London Times death notices
     Demo {
         #[command(subcommand)]
@@ -29,6 +32,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Bench(options) => bench::run(&options),
+        Command::Calibrate(options) => calibrate::run(&options),
         Command::Demo { demo } => demo::run(demo),
         Command::Posteriordb(options) => posteriordb::run(&options),
     };

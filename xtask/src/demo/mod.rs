@@ -5,7 +5,7 @@ mod convergence;
 mod laplace;
 mod learning_curve;
 mod mixture;
-mod output;
+pub(crate) mod output;
 mod regression;
 mod singular;
 
