@@ -39,6 +39,19 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// Not generic, so that the kernels are compiled with this crate and not with the user's.
+    fn new(kind: StepKind, position: Vec<f64>, warmup: usize) -> Self {
+        let positions = Lanes::splat_vector(&position);
+        Self {
+            kernel: match kind {
+                StepKind::Metropolis => tuned(WalkKernel::new(positions), warmup),
+                StepKind::Nuts => tuned(NutsKernel::new(positions), warmup),
+            },
+            position,
+            divergences: (kind == StepKind::Nuts).then_some(0),
+        }
+    }
+
     /// How many trajectories have diverged, if the kernel follows any.
     pub(super) fn divergences(&self) -> Option<usize> {
         self.divergences
@@ -60,16 +73,7 @@ impl<S: Send> StepBlock<'_, S> {
     }
 
     pub(super) fn start(&self, state: &mut S, warmup: usize) -> Step {
-        let position = (self.part)(state).to_vec();
-        let positions = Lanes::splat_vector(&position);
-        Step {
-            kernel: match self.kind {
-                StepKind::Metropolis => tuned(WalkKernel::new(positions), warmup),
-                StepKind::Nuts => tuned(NutsKernel::new(positions), warmup),
-            },
-            position,
-            divergences: (self.kind == StepKind::Nuts).then_some(0),
-        }
+        Step::new(self.kind, (self.part)(state).to_vec(), warmup)
     }
 
     pub(super) fn advance(
