@@ -19,6 +19,8 @@ mod manual {
     mod free_energy {}
     #[doc = include_str!("../../docs/distributions.md")]
     mod distributions {}
+    #[doc = include_str!("../../docs/calibration.md")]
+    mod calibration {}
     #[doc = include_str!("../../docs/approximations.md")]
     mod approximations {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/censored_survival.rs"), "```")]

@@ -1,6 +1,6 @@
 //! Two faults that are planted to show the calibration's power, and a control without them.
 //!
-//! Both leave chains that mix well and pass every convergence diagnostic.
+//! Both leave chains that mix well, so convergence diagnostics cannot find them.
 
 use credible::mcmc::Proposal;
 use credible::prelude::*;

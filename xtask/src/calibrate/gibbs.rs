@@ -8,7 +8,7 @@ use credible::rand::RngExt;
 use super::{Case, DRAWS, topics};
 
 pub(super) fn sampler(seed: u64) -> Gibbs {
-    Gibbs::default().chains(4).draws(DRAWS).seed(seed)
+    Gibbs::default().chains(4).draws(2 * DRAWS).seed(seed)
 }
 
 pub(super) fn cases() -> Vec<Case> {

@@ -15,7 +15,7 @@ use crate::demo::output::write_report;
 /// The greatest chance that right samplers fail the command, over all its cases together.
 const FALSE_ALARM_RATE: f64 = 0.01;
 
-/// The draws that each chain keeps. Warm-up and tuning stay at their defaults.
+/// The draws that each of eight chains keeps. Runs are short, but tune themselves as usual.
 const DRAWS: usize = 100;
 
 #[derive(clap::Args)]
@@ -62,7 +62,11 @@ fn cases() -> Vec<Case> {
         models::cases("HMC", |seed| Hmc::default().draws(DRAWS).seed(seed)),
         models::cases("NUTS", |seed| Nuts::default().draws(DRAWS).seed(seed)),
         models::cases("tempering", |seed| {
-            Tempering::default().chains(1).draws(DRAWS).seed(seed)
+            Tempering::default()
+                .chains(1)
+                .draws(4 * DRAWS)
+                .thinning(2)
+                .seed(seed)
         }),
         models::cases("SMC", |seed| Smc::default().particles(400).seed(seed)),
     ];

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use credible_draws::Finding;
 use credible_draws::text::{listing, paragraph, write_table};
 #[cfg(feature = "plots")]
 use credible_report::{Plot, Report, Tone};
@@ -26,6 +27,7 @@ pub struct CalibrationCheck {
     quantities: Vec<Ranks>,
     replications: usize,
     untrusted: usize,
+    typical_failure: Option<Finding>,
     mean_kept: f64,
     false_alarm_rate: f64,
 }
@@ -39,11 +41,16 @@ impl CalibrationCheck {
         let test = |(element, name)| {
             Ranks::new(name, ranks(element).map(|rank| rank.share).collect(), count)
         };
+        let failures: Vec<&Finding> = rankings
+            .iter()
+            .flat_map(|ranking| &ranking.failure)
+            .collect();
         let kept: usize = rankings.iter().map(|ranking| ranking.kept).sum();
         Self {
             quantities: tested.into_iter().map(test).collect(),
             replications: rankings.len(),
-            untrusted: rankings.iter().filter(|ranking| !ranking.trusted).count(),
+            untrusted: failures.len(),
+            typical_failure: typical(&failures).cloned(),
             mean_kept: kept as f64 / rankings.len() as f64,
             false_alarm_rate,
         }
@@ -124,10 +131,11 @@ impl CalibrationCheck {
                 listing(faults)
             )
         }];
-        if self.untrusted as f64 > USUAL_UNTRUSTED * count {
+        if let Some(failure) = &self.typical_failure
+            && self.untrusted as f64 > USUAL_UNTRUSTED * count
+        {
             remarks.push(format!(
-                "{} of the fits failed their own diagnostics. Look at the verdict of one; a wide \
-                 prior can simulate data that are much harder to fit than real ones.",
+                "{} of the fits failed their own diagnostics. A typical one: {failure}",
                 self.untrusted
             ));
         }
@@ -154,6 +162,21 @@ impl CalibrationCheck {
         let shown = self.least_uniform_first().take(MOST_SHOWN);
         std::iter::once(header).chain(shown.map(row)).collect()
     }
+}
+
+/// The first of the failures that have the commonest cause.
+fn typical<'a>(failures: &[&'a Finding]) -> Option<&'a Finding> {
+    let mut tallies: Vec<(&Finding, usize)> = Vec::new();
+    for failure in failures {
+        match tallies
+            .iter_mut()
+            .find(|(first, _)| first.cause == failure.cause)
+        {
+            Some((_, count)) => *count += 1,
+            None => tallies.push((failure, 1)),
+        }
+    }
+    Some(tallies.into_iter().max_by_key(|&(_, count)| count)?.0)
 }
 
 #[cfg(feature = "plots")]

@@ -1,7 +1,7 @@
 //! Where the true values fall among the draws of one fit.
 
 use credible_core::Stream;
-use credible_draws::Draws;
+use credible_draws::{Draws, Finding};
 use rand::RngExt;
 use rand::distr::Open01;
 
@@ -29,8 +29,8 @@ pub(super) struct Ranking {
     pub(super) ranks: Vec<Rank>,
     /// How many draws they are ranks among.
     pub(super) kept: usize,
-    /// Whether the fit passed its own diagnostics.
-    pub(super) trusted: bool,
+    /// Why the fit failed its own diagnostics, if it did.
+    pub(super) failure: Option<Finding>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,9 +43,9 @@ pub(super) struct Rank {
 
 impl Replication {
     pub(super) fn new(truth: &[f64], draws: &Draws, stream: &mut Stream) -> Result<Self, Error> {
-        let (kept, trusted) = thin(draws);
+        let (kept, failure) = thin(draws);
         let names = draws.layout().element_names().collect();
-        Ok(Self::rank(names, truth, &kept, trusted, stream)?)
+        Ok(Self::rank(names, truth, &kept, failure, stream)?)
     }
 
     /// With the log likelihood as a last quantity (Modrák and others 2023).
@@ -57,7 +57,7 @@ impl Replication {
         let extend = |draw: &[f64]| -> Result<Vec<f64>, Error> {
             Ok([draw, &[fit.model().log_joint(draw)?.likelihood]].concat())
         };
-        let (kept, trusted) = thin(fit);
+        let (kept, failure) = thin(fit);
         let kept: Vec<_> = kept.into_iter().map(extend).collect::<Result<_, _>>()?;
         let names = fit
             .layout()
@@ -67,7 +67,7 @@ impl Replication {
             names.collect(),
             &extend(truth)?,
             &kept,
-            trusted,
+            failure,
             stream,
         )?)
     }
@@ -76,7 +76,7 @@ impl Replication {
         names: Vec<String>,
         truth: &[f64],
         kept: &[impl AsRef<[f64]>],
-        trusted: bool,
+        failure: Option<Finding>,
         stream: &mut Stream,
     ) -> Result<Self, CalibrationError> {
         let refuse = |reason: String| Err(CalibrationError::Unranked(reason));
@@ -99,7 +99,7 @@ impl Replication {
         let ranking = Ranking {
             ranks,
             kept: kept.len(),
-            trusted,
+            failure,
         };
         Ok(Self { names, ranking })
     }
@@ -133,13 +133,14 @@ impl Rank {
     }
 }
 
-/// Evenly spaced draws that are as good as independent, and whether the run passed its diagnostics.
-fn thin(draws: &Draws) -> (Vec<&[f64]>, bool) {
+/// Evenly spaced draws that are as good as independent, and the run's first failed diagnostic.
+fn thin(draws: &Draws) -> (Vec<&[f64]>, Option<Finding>) {
     let (verdict, all) = (draws.verdict(), Vec::from_iter(draws.iter()));
     let worth = verdict.smallest_ess().unwrap_or(0.0) / EFFECTIVE_PER_KEPT;
     // Chains are independent of each other, however badly each one mixes.
     let count = worth.max(draws.chains().len() as f64).min(MOST_KEPT) as usize;
     let count = count.min(all.len());
     let spaced = (1..=count).map(|step| all[step * all.len() / count - 1]);
-    (spaced.collect(), verdict.passed())
+    let failure = verdict.failures().next().cloned();
+    (spaced.collect(), failure)
 }
