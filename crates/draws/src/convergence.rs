@@ -16,6 +16,8 @@ pub(crate) struct Convergence {
     pub(crate) ess_tail: Diagnostic,
     /// Whether the mean may not exist.
     pub(crate) heavy_tails: bool,
+    /// Whether the draws spread until their squares overflow, which alone stops an improper one.
+    pub(crate) unbounded: bool,
 }
 
 /// The diagnostics of every element, kept because a sampler and its caller both ask for them.
@@ -75,8 +77,16 @@ impl Examiner {
             ess_bulk,
             ess_tail,
             heavy_tails: series.as_ref().is_ok_and(|s| has_heavy_tails(s.sorted())),
+            unbounded: series.as_ref().is_ok_and(|s| is_unbounded(s.sorted())),
         }
     }
+}
+
+/// Whether a twentieth of the draws are too large to square, and others are 1e50 times smaller.
+fn is_unbounded(sorted: &Sorted) -> bool {
+    let sizes = [0.05, 0.95].map(|probability| sorted.quantile(probability).abs());
+    let (small, large) = (sizes[0].min(sizes[1]), sizes[0].max(sizes[1]));
+    (large * large).is_infinite() && large > 1e50 * small
 }
 
 /// Whether either tail has a Pareto k above 0.7.

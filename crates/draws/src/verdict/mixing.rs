@@ -23,6 +23,7 @@ pub(super) fn findings(draws: &Draws, elements: &[Convergence]) -> Vec<Finding> 
     let low_size = low_size.then(|| checks.low_size()).flatten();
     let found = [
         checks.not_finite(),
+        checks.unbounded(),
         disagreement,
         low_size,
         checks.heavy_tails(),
@@ -78,6 +79,21 @@ impl Checks<'_> {
         let problem = format!("Some draws of {} are infinite or NaN.", found.names);
         let remedy = "Look for an overflow, a division by zero, or an improper posterior.";
         Some(finding(Cause::NotFinite, true, problem, remedy))
+    }
+
+    fn unbounded(&self) -> Option<Finding> {
+        let found = self.offenders(|element| element.unbounded.then_some(0.0))?;
+        let problem = format!(
+            "The draws of {} spread to the limits of floating-point numbers, so the posterior is \
+             probably improper.",
+            found.names
+        );
+        Some(finding(
+            Cause::Drift,
+            true,
+            problem,
+            "Give them proper priors.",
+        ))
     }
 
     fn heavy_tails(&self) -> Option<Finding> {
