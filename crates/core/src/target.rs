@@ -102,6 +102,11 @@ pub trait Evaluator: Send {
     fn sort_labels(&mut self, _positions: &mut [Lanes], _active: LaneMask) -> LaneMask {
         LaneMask::NONE
     }
+
+    /// The lanes that [`sort_labels`](Self::sort_labels) would move.
+    fn unsorted(&mut self, positions: &[Lanes], active: LaneMask) -> LaneMask {
+        self.sort_labels(&mut positions.to_vec(), active)
+    }
 }
 
 /// The three parts of a log posterior density, or a weight for each of them, in every lane.

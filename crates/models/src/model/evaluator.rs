@@ -44,18 +44,13 @@ impl<'a> ModelEvaluator<'a> {
 
     /// Sets the parameter values, with components sorted. Returns the lanes that were relabelled.
     fn sorted_values(&mut self, positions: &[Lanes], active: LaneMask) -> LaneMask {
-        let shared = &self.model.shared;
-        let machine = ready(&mut self.constrain, &shared.constrain);
-        machine.inputs().copy_from_slice(positions);
-        machine.run();
-        machine.read_outputs(0, &mut self.values);
-        LaneMask::from_fn(|lane| {
-            let mut moved = false;
-            for relabelling in shared.relabellings.iter().filter(|_| active.contains(lane)) {
-                moved |= relabelling.sort(&mut self.values, lane);
+        let unsorted = self.unsorted(positions, active);
+        for lane in unsorted.lanes() {
+            for relabelling in &self.model.shared.relabellings {
+                relabelling.sort(&mut self.values, lane);
             }
-            moved
-        })
+        }
+        unsorted
     }
 }
 
@@ -91,6 +86,20 @@ impl Evaluator for ModelEvaluator<'_> {
         machine.inputs().copy_from_slice(&self.values);
         machine.run();
         machine.read_outputs(0, values);
+    }
+
+    /// Also sets the parameter values.
+    fn unsorted(&mut self, positions: &[Lanes], active: LaneMask) -> LaneMask {
+        let shared = &self.model.shared;
+        let machine = ready(&mut self.constrain, &shared.constrain);
+        machine.inputs().copy_from_slice(positions);
+        machine.run();
+        machine.read_outputs(0, &mut self.values);
+        let each = shared
+            .relabellings
+            .iter()
+            .map(|relabelling| relabelling.unsorted(&self.values));
+        active & each.fold(LaneMask::NONE, |all, lanes| all | lanes)
     }
 
     fn sort_labels(&mut self, positions: &mut [Lanes], active: LaneMask) -> LaneMask {

@@ -1,6 +1,6 @@
 //! Moving the labels of a mixture's components.
 
-use credible_core::Lanes;
+use credible_core::{LaneMask, Lanes};
 use credible_math::Real;
 
 /// How the labels run through one parameter, which is a matrix stored by columns.
@@ -36,29 +36,39 @@ impl Relabelling {
         (self.components as f64 + 1.0).log_gamma()
     }
 
-    /// Sorts the components in one lane, and says whether any moved.
-    pub(super) fn sort(&self, values: &mut [Lanes], lane: usize) -> bool {
-        let mut moved = false;
+    /// The lanes whose components are out of order.
+    pub(super) fn unsorted(&self, values: &[Lanes]) -> LaneMask {
+        (1..self.components).fold(LaneMask::NONE, |found, component| {
+            let (before, after) = (
+                self.keys(values, component - 1),
+                self.keys(values, component),
+            );
+            found | LaneMask::from_fn(|lane| after[lane] < before[lane])
+        })
+    }
+
+    /// Sorts the components in one lane.
+    pub(super) fn sort(&self, values: &mut [Lanes], lane: usize) {
         for unsorted in 0..self.components - 1 {
-            let key = |component| self.key(values, lane, component);
+            let key = |component| self.keys(values, component)[lane];
             let least = (unsorted..self.components).min_by(|&a, &b| key(a).total_cmp(&key(b)));
             if let Some(least) = least.filter(|&least| least != unsorted) {
                 self.swap(values, lane, unsorted, least);
-                moved = true;
             }
         }
-        moved
     }
 
-    fn key(&self, values: &[Lanes], lane: usize, component: usize) -> f64 {
+    fn keys(&self, values: &[Lanes], component: usize) -> Lanes {
         let Member {
             start, rows, axis, ..
         } = self.members[0];
         match axis {
-            Axis::Rows => values[start + component][lane],
-            Axis::Columns => values[start + component * rows][lane],
-            Axis::Both => values[start + component * (rows + 1)][lane],
-            Axis::Complement => (component as f64 - values[start][lane]).abs(),
+            Axis::Rows => values[start + component],
+            Axis::Columns => values[start + component * rows],
+            Axis::Both => values[start + component * (rows + 1)],
+            Axis::Complement => {
+                Lanes::from_fn(|lane| (component as f64 - values[start][lane]).abs())
+            }
         }
     }
 
