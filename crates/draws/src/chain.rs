@@ -140,7 +140,11 @@ impl Chain {
     /// Appends a draw's value of `statistic`: a number, a count or a flag.
     #[inline]
     pub fn record(&mut self, statistic: Statistic, value: impl Into<f64>) {
-        self.statistics[statistic as usize].push(value.into());
+        let values = &mut self.statistics[statistic as usize];
+        if values.is_empty() {
+            let _ = values.try_reserve(self.capacity);
+        }
+        values.push(value.into());
     }
 
     /// The number of draws.

@@ -28,6 +28,9 @@ pub(crate) struct State {
     pub(crate) step: Lanes,
     /// Meaningful in a lane from the end of one transition to the beginning of the next.
     pub(crate) outcome: Outcome,
+    /// Whether the chains of a mixture keep their components sorted. Nothing is lost, since every
+    /// labelling is alike, and a metric that was fitted to one labelling suits no other.
+    pub(crate) keeps_labels: bool,
 }
 
 impl State {
@@ -39,6 +42,21 @@ impl State {
             dynamics: Dynamics::new(metric, Terms::POSTERIOR),
             step: Lanes::splat(step),
             outcome: Outcome::default(),
+            keeps_labels: false,
+        }
+    }
+
+    /// Those of `lanes` in which a chain may move to `point`.
+    #[inline(always)]
+    pub(crate) fn admits(
+        &self,
+        evaluator: &mut dyn Evaluator,
+        point: &Point,
+        lanes: LaneMask,
+    ) -> LaneMask {
+        match self.keeps_labels && lanes.any() {
+            true => lanes & !evaluator.unsorted(&point.position, lanes),
+            false => lanes,
         }
     }
 

@@ -3,8 +3,10 @@
 
 use credible_core::{LANES, LaneMask, Lanes};
 
+use super::round::Round;
 use super::step::rescale;
 use crate::kernel::{Kernel, State};
+use crate::run::{LaneChains, Monitor};
 
 /// The most that one iteration changes a scale by.
 const LARGEST_CHANGE: f64 = 8.0;
@@ -16,6 +18,24 @@ pub(super) const SCALE_RANGE: f64 = 1e100;
 /// deviations gives. It is well below the half that a slope accepts, so steps grow on a slope.
 const COORDINATE_ACCEPTANCE: f64 = 0.3;
 const COORDINATE_STEP: f64 = 4.0;
+
+/// Climbs for one round of `length` transitions, after this many `earlier` ones. Returns `None` if
+/// the run was stopped.
+pub(super) fn climb<K: Kernel>(
+    chains: &mut LaneChains<K>,
+    monitor: &mut Monitor,
+    earlier: usize,
+    length: usize,
+) -> Option<Round> {
+    // Short trajectories are enough to go uphill, and cannot overshoot by much.
+    chains.kernel.limit_depth((3 + earlier / 2).min(6));
+    let mut climb = Climb::begin(&mut chains.kernel);
+    let round = Round::run(chains, monitor, length, true, |state, lanes| {
+        climb.update(state, lanes)
+    })?;
+    climb.end(&mut chains.kernel);
+    Some(round)
+}
 
 /// Tunes a diagonal metric and a step in each lane, from that lane's latest moves alone.
 #[derive(Clone, Debug)]

@@ -24,6 +24,9 @@ const NOTABLE_STRETCH: f64 = 1.4;
 /// A dense metric is used if the widest direction is this many times the narrowest.
 const NOTABLE_CONDITION: f64 = 1.3;
 
+/// A coordinate is hastened if it is this many times as wide as most.
+const NOTABLE_WIDTH: f64 = 1.08;
+
 /// Added to a covariance's diagonal, as a share of it, when the draws do and do not fill the space.
 const ROUNDING_RIDGE: f64 = 1e-14;
 const SHORTAGE_RIDGE: f64 = 0.05;
@@ -65,10 +68,19 @@ impl Spread {
             gradient.component_mul_assign(&factors);
         }
         let (correlation, rest) = self.correlation(kind).unwrap_or((Correlation::None, 1.0));
-        Some(Geometry {
-            scales: scales.iter().map(|scale| scale * rest).collect(),
+        let mut geometry = Geometry {
+            scales: vec![rest; scales.len()],
             correlation,
-        })
+        };
+        if let Some(gradients) = &self.gradients {
+            hasten(&mut geometry, &self.draws, gradients);
+        }
+        geometry
+            .scales
+            .iter_mut()
+            .zip(scales)
+            .for_each(|(scale, unit)| *scale *= unit);
+        Some(geometry)
     }
 
     /// The correlation, if any is worth having, and a factor for all the scales.
@@ -169,6 +181,27 @@ impl Spread {
             stretches: kept.iter().map(|&k| stretches[k]).collect(),
         };
         (!kept.is_empty()).then_some((correlation, rest))
+    }
+}
+
+/// Lengthens the scales of the few coordinates that are wider than `geometry` makes them, such as
+/// a hierarchical standard deviation. They would mix slowest, and among many coordinates a few
+/// steep ones hardly shorten the step.
+fn hasten(geometry: &mut Geometry, draws: &DMatrix<f64>, gradients: &DMatrix<f64>) {
+    let root = (draws.ncols() as f64).sqrt();
+    let deviations = geometry.deviations();
+    let (norms, slopes) = (row_norms(draws), row_norms(gradients));
+    let pairs = norms.iter().zip(&deviations);
+    let widths: Vec<f64> = pairs.map(|(norm, sd)| norm / root / sd).collect();
+    let mut sorted = widths.clone();
+    sorted.sort_by(f64::total_cmp);
+    let usual = NOTABLE_WIDTH * sorted[sorted.len() / 2];
+    // The step goes with the fourth powers of the slopes, which this metric makes equal to the
+    // widths. No coordinate gets steeper than all are together.
+    let steepest = widths.iter().map(|w| w.powi(4)).sum::<f64>().powf(0.25);
+    for (j, scale) in geometry.scales.iter_mut().enumerate() {
+        let room = 1.0 + (steepest - widths[j]) / (slopes[j] / root * deviations[j]);
+        *scale *= (widths[j] / usual).min(room).max(1.0);
     }
 }
 

@@ -4,12 +4,15 @@ mod climb;
 mod fisher;
 mod lane_tuner;
 mod round;
+mod scout;
 mod standing;
 mod step;
+mod tuning;
 mod warmup;
 mod window;
 
 pub(crate) use lane_tuner::LaneTuner;
 pub(crate) use step::StepTuner;
-pub(crate) use warmup::{Tuning, Warmup};
+pub(crate) use tuning::Tuning;
+pub(crate) use warmup::Warmup;
 pub(crate) use window::Window;

@@ -6,6 +6,15 @@ use super::Window;
 use crate::kernel::{Kernel, State};
 use crate::run::{LaneChains, Monitor};
 
+/// The most draws of each chain that a metric is estimated from, and the most numbers in them.
+const MOST_ROWS: usize = 400;
+const MOST_WINDOW_NUMBERS: usize = 1 << 19;
+
+/// The transitions in a sweep, which is about the work of one independent draw.
+pub(super) fn sweep<K: Kernel>(dimension: usize) -> usize {
+    if K::USES_GRADIENT { 1 } else { 3 * dimension }
+}
+
 /// What the chains did in a round.
 pub(super) struct Round {
     pub(super) window: Window,
@@ -13,29 +22,28 @@ pub(super) struct Round {
     pub(super) level: Lanes,
     /// The mean number of evaluations in a transition.
     pub(super) cost: f64,
-    /// The shares of transitions that met the limit on depth, and that diverged.
-    pub(super) truncated: f64,
-    pub(super) divergent: f64,
 }
 
 impl Round {
-    /// Makes `length` transitions in each lane, lets `learn` see each as it ends, and keeps about
-    /// `rows` draws of each lane. Returns `None` at once if the run is stopped.
+    /// Makes `length` transitions in each lane, lets `learn` see each as it ends, and fills the
+    /// window if `keep`. Returns `None` at once if the run is stopped.
     pub(super) fn run<K: Kernel>(
         chains: &mut LaneChains<K>,
         monitor: &mut Monitor,
         length: usize,
-        rows: usize,
+        keep: bool,
         mut learn: impl FnMut(&mut State, LaneMask),
     ) -> Option<Self> {
-        let stride = length.checked_div(rows).map(|stride| stride.max(1));
+        let dimension = chains.kernel.position().len();
+        let rows = (length.div_ceil(sweep::<K>(dimension)))
+            .min(MOST_ROWS)
+            .min(30.max(MOST_WINDOW_NUMBERS / dimension));
+        let stride = keep.then(|| length / rows);
         let share = 1.0 / (length * chains.streams.len()) as f64;
         let mut round = Self {
-            window: Window::new(chains.kernel.position().len()),
+            window: Window::new(dimension),
             level: Lanes::ZERO,
             cost: 0.0,
-            truncated: 0.0,
-            divergent: 0.0,
         };
         let mut done = [0_usize; LANES];
         let mut active = chains.lanes;
@@ -61,8 +69,6 @@ impl Round {
                 round.cost += share * state.outcome.evaluations[lane];
             }
             let divergent = (ended & state.outcome.divergent).lanes().count();
-            round.divergent += share * divergent as f64;
-            round.truncated += share * (ended & state.outcome.truncated).lanes().count() as f64;
             monitor.count(Phase::WarmUp, ended.lanes().count(), divergent);
             learn(state, ended);
         }

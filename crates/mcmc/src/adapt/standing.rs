@@ -57,30 +57,48 @@ impl Standing {
         self.lanes & !LaneMask::from_fn(|lane| self.level[lane] < floor)
     }
 
+    /// The lanes that are far below `leader`, and climb too slowly to catch up.
+    pub(super) fn left_behind(&self, leader: usize) -> LaneMask {
+        let behind = |lane| self.cannot_close(self.level[leader] - self.level[lane], lane);
+        self.lanes & LaneMask::from_fn(behind)
+    }
+
+    fn margin(&self) -> f64 {
+        NEGLIGIBLE + self.dimension / 2.0
+    }
+
+    fn cannot_close(&self, gap: f64, lane: usize) -> bool {
+        gap > self.margin() && gap > PATIENCE * self.gain[lane]
+    }
+
     /// The lanes that are caught where there is next to no probability.
-    ///
-    /// A low density is not enough, since a broad mode makes up for it. A region's probability is
-    /// taken to be its density times the product of its scales.
+    /// A low density is not enough, since a broad mode makes up for it.
     pub(super) fn stranded(&self, round: &Round) -> LaneMask {
-        let margin = NEGLIGIBLE + self.dimension / 2.0;
         let levels = || self.lanes.lanes().map(|lane| self.level[lane]);
         let top = levels().fold(f64::NEG_INFINITY, f64::max);
-        if levels().all(|level| top - level <= margin) {
+        if levels().all(|level| top - level <= self.margin()) {
             return LaneMask::NONE;
         }
-        let mut mass = Lanes::splat(f64::NEG_INFINITY);
-        for lane in self.lanes.lanes() {
-            if let Some(scales) = round.window.spread(LaneMask::only(lane)).scales() {
-                mass[lane] = self.level[lane] + scales.iter().map(|s| s.ln()).sum::<f64>();
-            }
-        }
+        let mass = log_masses(round, self.lanes);
         let best = (0..LANES).fold(0, |a, b| if mass[b] > mass[a] { b } else { a });
         self.lanes
             & LaneMask::from_fn(|lane| {
                 let gap = (self.level[best] - self.level[lane]).min(mass[best] - mass[lane]);
-                mass[best].is_finite() && gap > margin && gap > PATIENCE * self.gain[lane]
+                mass[best].is_finite() && self.cannot_close(gap, lane)
             })
     }
+}
+
+/// Roughly the log probability of the region that each of `lanes` has been in: its density times
+/// the product of its scales. A lane that has hardly moved gets −∞.
+pub(super) fn log_masses(round: &Round, lanes: LaneMask) -> Lanes {
+    let mut mass = Lanes::splat(f64::NEG_INFINITY);
+    for lane in lanes.lanes() {
+        if let Some(scales) = round.window.spread(LaneMask::only(lane)).scales() {
+            mass[lane] = round.level[lane] + scales.iter().map(|s| s.ln()).sum::<f64>();
+        }
+    }
+    mass
 }
 
 /// The upper median of `values` over `lanes`.

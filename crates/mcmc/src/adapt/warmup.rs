@@ -3,23 +3,22 @@
 //! It goes in short rounds, and each stage lasts only until its job is done:
 //!
 //! 1. **Climb.** Each chain finds its own way up from its start, with its own rough scales.
-//! 2. **Shape.** The chains pool their draws, each about its own mean, into one metric.
-//! 3. **Step.** They tune one step under the final metric.
+//! 2. **Scout.** Modes that no chain started near are looked for.
+//! 3. **Shape.** The chains pool their draws, each about its own mean, into one metric.
+//! 4. **Step.** They tune one step under the final metric.
 //!
 //! No chain is pulled towards another, so chains in different modes stay there for R-hat to see.
 //! The exception is a chain that is caught where there is next to no probability.
 
-use credible_core::{LaneMask, Lanes};
+use credible_core::{LaneMask, Lanes, Target};
 use credible_draws::Finding;
 
-use super::StepTuner;
-use super::climb::{Climb, guess_scales};
-use super::round::Round;
+use super::climb::{climb, guess_scales};
+use super::round::{Round, sweep};
 use super::standing::{Standing, median};
-use crate::McmcError;
-use crate::error::{require, require_positive};
+use super::{StepTuner, Tuning, scout};
 use crate::kernel::Kernel;
-use crate::metric::{Geometry, Metric, MetricKind};
+use crate::metric::{Geometry, Metric};
 use crate::run::{Archive, LaneChains, Monitor};
 
 /// The lengths of rounds, in sweeps of each of eight chains. Shaping repeats its last.
@@ -31,44 +30,22 @@ const STEP_ROUND: usize = 15;
 const MOST_CLIMB_ROUNDS: usize = 40;
 const MOST_SHAPE_ROUNDS: usize = 12;
 
-/// The most draws of each chain that a metric is estimated from, and the most numbers in them.
-const MOST_ROWS: usize = 400;
-const MOST_WINDOW_NUMBERS: usize = 1 << 19;
-
 /// The factors within which rough scales agree, and within which a metric has stopped changing.
 const ROUGH_AGREEMENT: f64 = 10.0;
 const SHAPE_AGREEMENT: f64 = 1.7;
 
+/// A step below this share of a normal's shows a posterior whose curvature varies. Chains stick in
+/// its sharper parts, unless the step is tuned to this higher acceptance rate.
+const UNEVEN_STEP: f64 = 0.6;
+const UNEVEN_ACCEPTANCE: f64 = 0.9;
+
 /// The acceptance rates to try in turn when there are too many divergences.
 const CAUTIOUS_ACCEPTANCES: [f64; 2] = [0.93, 0.99];
-
-/// The largest dimension at which a dense metric may be asked for.
-const LARGEST_DENSE: usize = 5000;
-
-/// What the user has settled, and so is not tuned.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tuning {
-    pub(crate) metric: MetricKind,
-    pub(crate) acceptance: Option<f64>,
-    /// With a fixed step nothing is tuned, and the metric is the identity.
-    pub(crate) step: Option<f64>,
-}
-
-impl Tuning {
-    pub(crate) fn validate(&self, dimension: usize) -> Result<(), McmcError> {
-        let rate = self.acceptance.unwrap_or(0.5);
-        let valid = rate > 0.0 && rate < 1.0;
-        require(valid, "target_acceptance", rate, "strictly between 0 and 1")?;
-        let fits = self.metric != MetricKind::Dense || dimension <= LARGEST_DENSE;
-        let smaller = format_args!("low-rank or diagonal above {LARGEST_DENSE} coordinates");
-        require(fits, "metric", "dense", smaller)?;
-        require_positive("step_size", self.step.unwrap_or(1.0))
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Stage {
     Climb,
+    Scout,
     Shape,
     Step,
     /// Waits out the iterations of a kernel that is not tuned.
@@ -88,6 +65,7 @@ pub(crate) struct Warmup {
     rounds: usize,
     iterations: usize,
     retunings: usize,
+    uneven: bool,
     /// The best level of each lane so far.
     record: Lanes,
     /// The shared metric, once there is one.
@@ -122,6 +100,7 @@ impl Warmup {
             rounds: 0,
             iterations: 0,
             retunings: 0,
+            uneven: false,
             record: Lanes::splat(f64::NEG_INFINITY),
             geometry: None,
             restarted: LaneMask::NONE,
@@ -131,12 +110,20 @@ impl Warmup {
     /// Goes on until the warm-up is over, which it returns, or the monitor is interrupted.
     pub(crate) fn run<K: Kernel>(
         &mut self,
+        target: &dyn Target,
         chains: &mut LaneChains<K>,
         monitor: &mut Monitor,
     ) -> bool {
         while self.stage != Stage::Done && Some(self.iterations) != self.budget {
+            self.hold_labels(target, chains);
             let before = (chains.kernel.state().clone(), chains.streams.clone());
-            if self.round(chains, monitor).is_none() {
+            let outcome = match self.stage {
+                Stage::Scout => {
+                    scout::explore(target, chains, monitor).map(|()| self.enter(Stage::Shape))
+                }
+                _ => self.round(chains, monitor),
+            };
+            if outcome.is_none() {
                 // A checkpoint then holds the state from between two rounds.
                 (*chains.kernel.state_mut(), chains.streams) = before;
                 return false;
@@ -146,8 +133,15 @@ impl Warmup {
                 return false;
             }
         }
+        self.hold_labels(target, chains);
         chains.kernel.limit_depth(usize::MAX);
         true
+    }
+
+    /// Once the chains have been sorted to share a metric, they stay so. Scouts are free.
+    fn hold_labels<K: Kernel>(&self, target: &dyn Target, chains: &mut LaneChains<K>) {
+        let sorted = self.geometry.is_some() && self.stage != Stage::Scout;
+        chains.kernel.state_mut().keeps_labels = sorted && target.log_relabellings() > 0.0;
     }
 
     /// Plans more rounds that aim at a higher acceptance rate, unless the user's settings or
@@ -181,12 +175,13 @@ impl Warmup {
         let (mut stage, mut restarted) = (self.stage as usize, usize::from(self.restarted.0));
         archive.count(&mut stage, Done as usize);
         archive.count(&mut restarted, u8::MAX.into());
-        self.stage = [Climb, Shape, Step, BurnIn, Done][stage];
+        self.stage = [Climb, Scout, Shape, Step, BurnIn, Done][stage];
         self.restarted = LaneMask(restarted as u8);
         let most = self.budget.unwrap_or(usize::MAX / 2);
         archive.count(&mut self.rounds, most);
         archive.count(&mut self.iterations, most);
         archive.count(&mut self.retunings, CAUTIOUS_ACCEPTANCES.len());
+        archive.flag(&mut self.uneven);
         archive.lanes([&mut self.record, kernel.step_mut()]);
 
         let scales = &mut kernel.state_mut().dynamics.metric.scales;
@@ -209,17 +204,17 @@ impl Warmup {
         let cautious = self
             .retunings
             .checked_sub(1)
-            .map(|i| CAUTIOUS_ACCEPTANCES[i]);
+            .map(|i| CAUTIOUS_ACCEPTANCES[i])
+            .or(self.uneven.then_some(UNEVEN_ACCEPTANCE));
         (self.tuning.acceptance.or(cautious)).unwrap_or(K::natural_acceptance(dimension))
     }
 
     /// The length of the next round, and whether the budget makes it the last of its stage.
     fn next_length<K: Kernel>(&self, dimension: usize, chains: usize) -> (usize, bool) {
-        // A sweep is about the work of one independent draw.
-        let sweep = if K::USES_GRADIENT { 1 } else { 3 * dimension };
+        let sweep = sweep::<K>(dimension);
         let pooled = |sweeps: usize| (sweeps * sweep * 8).div_ceil(chains.max(2));
         let (wanted, share) = match self.stage {
-            Stage::Climb => (CLIMB_ROUND * sweep, 0.4),
+            Stage::Climb | Stage::Scout => (CLIMB_ROUND * sweep, 0.4),
             Stage::Shape => {
                 let sweeps = SHAPE_ROUNDS[self.rounds.min(SHAPE_ROUNDS.len() - 1)];
                 let for_covariance = if K::USES_GRADIENT {
@@ -258,31 +253,17 @@ impl Warmup {
         let dimension = chains.kernel.position().len();
         let (length, last) = self.next_length::<K>(dimension, chains.streams.len());
         monitor.plan(length * chains.streams.len());
-        let sweeps = if K::USES_GRADIENT {
-            length
-        } else {
-            length.div_ceil(3 * dimension)
-        };
-        let rows = sweeps
-            .min(MOST_ROWS)
-            .min(30.max(MOST_WINDOW_NUMBERS / dimension));
         let mut steps = StepTuner::new(self.acceptance::<K>(dimension));
         let (stage, rounds) = (self.stage, self.rounds);
-        let (_round, finished) = match stage {
+        let finished = match stage {
             Stage::Climb => {
-                // Short trajectories are enough to go uphill, and cannot overshoot by much.
-                chains.kernel.limit_depth((3 + rounds / 2).min(6));
                 let before = chains.kernel.state().dynamics.metric.scales.clone();
-                let mut climb = Climb::begin(&mut chains.kernel);
-                let round = Round::run(chains, monitor, length, rows, |state, lanes| {
-                    climb.update(state, lanes);
-                })?;
-                climb.end(&mut chains.kernel);
+                let round = climb(chains, monitor, rounds, length)?;
                 self.after_climb(chains, round, &before, last)
             }
             Stage::Shape => {
                 chains.kernel.limit_depth(5 + rounds);
-                let round = Round::run(chains, monitor, length, rows, |state, lanes| {
+                let round = Round::run(chains, monitor, length, true, |state, lanes| {
                     steps.update(&mut state.step, &state.outcome.acceptance, lanes);
                 })?;
                 self.after_shape(chains, round, last)
@@ -290,20 +271,21 @@ impl Warmup {
             Stage::Step => {
                 chains.kernel.limit_depth(usize::MAX);
                 let mut steps = steps.trusting(8.0 + self.iterations as f64 * rounds as f64);
-                let round = Round::run(chains, monitor, length, 0, |state, lanes| {
+                Round::run(chains, monitor, length, false, |state, lanes| {
                     steps.update_shared(&mut state.step, &state.outcome.acceptance, lanes);
                 })?;
-                (round, self.budget.is_none())
+                self.budget.is_none()
             }
-            Stage::BurnIn | Stage::Done => {
-                let round = Round::run(chains, monitor, length, 0, |_, _| {})?;
-                (round, self.budget.is_none())
+            _ => {
+                Round::run(chains, monitor, length, false, |_, _| {})?;
+                self.budget.is_none()
             }
         };
         self.iterations += length;
         self.rounds += 1;
         if finished {
             self.enter(match stage {
+                Stage::Climb if self.may_restart && self.budget.is_none() => Stage::Scout,
                 Stage::Climb => Stage::Shape,
                 Stage::Shape => Stage::Step,
                 _ => Stage::Done,
@@ -319,7 +301,7 @@ impl Warmup {
         mut round: Round,
         before: &[Lanes],
         last: bool,
-    ) -> (Round, bool) {
+    ) -> bool {
         let (lanes, scales) = (chains.lanes, &chains.kernel.state().dynamics.metric.scales);
         let standing = Standing::new(&round, &mut self.record, lanes, scales.len());
         let close =
@@ -343,7 +325,7 @@ impl Warmup {
             self.adopt(chains, geometry.unwrap_or(Geometry::diagonal(typical)));
             *chains.kernel.step_mut() = Lanes::splat(K::natural_step(before.len()));
         }
-        (round, finished)
+        finished
     }
 
     /// Shaping is over once the metric has stopped changing and no chain is still climbing.
@@ -352,7 +334,7 @@ impl Warmup {
         chains: &mut LaneChains<K>,
         mut round: Round,
         last: bool,
-    ) -> (Round, bool) {
+    ) -> bool {
         let dimension = chains.kernel.position().len();
         let standing = Standing::new(&round, &mut self.record, chains.lanes, dimension);
         let fitted = self.fit(chains, &mut round, &standing);
@@ -384,8 +366,9 @@ impl Warmup {
         if finished {
             let step = chains.kernel.step_mut();
             *step = Lanes::splat(median(step, chains.lanes));
+            self.uneven = K::USES_GRADIENT && step[0] < UNEVEN_STEP * K::natural_step(dimension);
         }
-        (round, finished)
+        finished
     }
 
     fn fit<K: Kernel>(

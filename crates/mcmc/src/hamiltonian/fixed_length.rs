@@ -103,7 +103,8 @@ impl Kernel for HmcKernel {
             self.plan(lane, &mut streams[lane]);
         }
         loop {
-            let (energy, sound) = self.flight.step::<V>(&mut self.state, evaluator);
+            let energy = self.flight.step::<V>(&mut self.state, evaluator);
+            let sound = (self.flight).sound(&mut self.state, energy, self.flight.lanes);
             let taken = V::load(&self.state.outcome.evaluations);
             let arrived = sound & taken.at_least(V::load(&self.steps)).mask();
             let ended = arrived | (self.flight.lanes & !sound);
@@ -112,6 +113,7 @@ impl Kernel for HmcKernel {
             }
             let error = energy - V::load(&self.flight.initial_energy);
             let accepted = arrived & error.less_than(V::load(&self.allowance)).mask();
+            let accepted = self.state.admits(evaluator, &self.flight.front, accepted);
             let probability = (-error).min(0.0).exp();
             set_lanes(&mut self.state.outcome.acceptance, probability, arrived);
             set_lanes(&mut self.flight.chosen_energy, energy, accepted);

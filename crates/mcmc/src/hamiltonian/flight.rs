@@ -63,24 +63,33 @@ impl Flight {
         outcome.truncated = outcome.truncated & !lanes;
     }
 
-    /// Takes a leapfrog step. Returns the energy, and the lanes that have not diverged.
+    /// Takes a leapfrog step, and returns the energy.
     #[inline(always)]
     pub(super) fn step<V: Vector>(
         &mut self,
         state: &mut State,
         evaluator: &mut dyn Evaluator,
-    ) -> (V, LaneMask) {
+    ) -> V {
+        let evaluations = &mut state.outcome.evaluations;
+        set_lanes(evaluations, V::load(evaluations) + 1.0, self.lanes);
         let (front, momentum) = (&mut self.front, &mut self.momentum);
         let stride = V::load(&self.stride);
-        let energy = (state.dynamics).leapfrog(evaluator, front, momentum, stride, self.lanes);
+        (state.dynamics).leapfrog(evaluator, front, momentum, stride, self.lanes)
+    }
+
+    /// Notes which of `lanes` have diverged at this `energy`, and returns the others.
+    #[inline(always)]
+    pub(super) fn sound<V: Vector>(
+        &self,
+        state: &mut State,
+        energy: V,
+        lanes: LaneMask,
+    ) -> LaneMask {
         let error = energy - V::load(&self.initial_energy);
         let finite = error.greater_than(f64::NEG_INFINITY).mask();
-        let sound = self.lanes & finite & error.less_than(DIVERGENT_ENERGY).mask();
-        let outcome = &mut state.outcome;
-        outcome.divergent = outcome.divergent | (self.lanes & !sound);
-        let evaluations = V::load(&outcome.evaluations) + 1.0;
-        set_lanes(&mut outcome.evaluations, evaluations, self.lanes);
-        (energy, sound)
+        let sound = lanes & finite & error.less_than(DIVERGENT_ENERGY).mask();
+        state.outcome.divergent = state.outcome.divergent | (lanes & !sound);
+        sound
     }
 
     /// Ends the trajectories of `lanes`. Left to coast, they would reach numbers that are slow to

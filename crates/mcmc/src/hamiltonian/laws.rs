@@ -194,6 +194,9 @@ fn every_kernel_leaves_its_target_invariant() {
     let blank = || vec![Lanes::ZERO; 3];
     assert_invariant(NutsKernel::new(blank()));
     assert_invariant(NutsKernel::new(blank()).with_maximum_depth(2));
+    let halving = || NutsKernel::new(blank()).with_maximum_halvings(3);
+    assert_invariant(halving());
+    assert_invariant(halving().with_maximum_depth(2));
     assert_invariant(HmcKernel::new(blank(), Length::Time(2.0)));
     assert_invariant(WalkKernel::new(blank()));
 }

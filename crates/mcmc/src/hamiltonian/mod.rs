@@ -2,6 +2,7 @@
 
 mod fixed_length;
 mod flight;
+mod halving;
 mod hmc;
 #[cfg(test)]
 mod laws;
@@ -12,6 +13,6 @@ mod settings;
 mod tree;
 
 pub use hmc::Hmc;
-pub(crate) use leapfrog::{Dynamics, Point, copy_lanes, draw_momentum, set_lanes};
+pub(crate) use leapfrog::{Dynamics, Point, draw_momentum};
 pub(crate) use no_u_turn::NutsKernel;
 pub use nuts::Nuts;

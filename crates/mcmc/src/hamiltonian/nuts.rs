@@ -1,9 +1,9 @@
 //! The no-U-turn sampler's settings.
 
-use credible_core::Target;
+use credible_core::{LANES, Target};
 use credible_draws::Draws;
 
-use super::no_u_turn::{DEFAULT_DEPTH, NutsKernel};
+use super::no_u_turn::{DEFAULT_DEPTH, DEFAULT_HALVINGS, NutsKernel};
 use super::settings::hamiltonian_setters;
 use crate::adapt::Tuning;
 use crate::error::require;
@@ -12,12 +12,13 @@ use crate::run::{
 };
 use crate::{McmcError, SamplingMethod};
 
-/// The greatest limit on the tree depth that may be set.
+/// The greatest limit on the tree depth, or on the halvings of a step, that may be set.
 const DEEPEST: usize = 20;
 
 /// The no-U-turn sampler: the first choice for any target with a gradient.
 ///
 /// It follows Hamiltonian trajectories until they turn back, and tunes its own step and metric.
+/// Where the posterior curves too sharply for that step, it takes it in smaller parts.
 ///
 /// ```
 /// use credible_core::LogDensity;
@@ -32,13 +33,30 @@ const DEEPEST: usize = 20;
 /// assert!(draws.verdict().passed());
 /// # Ok::<(), credible_mcmc::McmcError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
 pub struct Nuts {
     run: RunSettings,
     target: TargetSettings,
     tuning: Tuning,
     maximum_depth: Option<usize>,
+    maximum_halvings: Option<usize>,
+}
+
+impl Default for Nuts {
+    fn default() -> Self {
+        Self {
+            // Two groups of lanes keep two threads busy on any model.
+            run: RunSettings {
+                chains: 2 * LANES,
+                ..RunSettings::default()
+            },
+            target: TargetSettings::default(),
+            tuning: Tuning::default(),
+            maximum_depth: None,
+            maximum_halvings: None,
+        }
+    }
 }
 
 impl Nuts {
@@ -47,9 +65,16 @@ impl Nuts {
     hamiltonian_setters!();
     checkpoint_setter!();
 
-    /// The most doublings of a trajectory. The default is 10, which allows 1,023 gradients.
+    /// The most doublings of a trajectory. The default is 10, which allows 1,023 steps.
     pub fn maximum_depth(mut self, depth: usize) -> Self {
         self.maximum_depth = Some(depth);
+        self
+    }
+
+    /// How often a step may be halved where the posterior curves sharply. With 0 this is the
+    /// textbook method. The default is 8, or 0 if the [`step_size`](Self::step_size) is set.
+    pub fn maximum_halvings(mut self, halvings: usize) -> Self {
+        self.maximum_halvings = Some(halvings);
         self
     }
 
@@ -67,16 +92,22 @@ impl Nuts {
             depth,
             range,
         )?;
+        let usual = self.tuning.step.map_or(DEFAULT_HALVINGS, |_| 0);
+        let halvings = self.maximum_halvings.unwrap_or(usual);
+        let range = format_args!("at most {DEEPEST}");
+        require(halvings <= DEEPEST, "maximum_halvings", halvings, range)?;
         let sampler = Sampler {
             method: "NUTS",
             run: &self.run,
             target: &self.target,
             tuning: self.tuning,
             thinning: 1,
-            kernel_settings: format!("`maximum_depth` {depth}"),
+            kernel_settings: format!("`maximum_depth` {depth} and `maximum_halvings` {halvings}"),
         };
         sampler.sample(target, |starts| {
-            NutsKernel::new(starts).with_maximum_depth(depth)
+            NutsKernel::new(starts)
+                .with_maximum_depth(depth)
+                .with_maximum_halvings(halvings)
         })
     }
 }

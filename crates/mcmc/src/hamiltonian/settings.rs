@@ -5,9 +5,10 @@ macro_rules! hamiltonian_setters {
     () => {
         /// Tunes the step to this mean acceptance rate. A higher one gives smaller steps.
         ///
-        /// By default it is 0.8. If more than one draw in a thousand then diverges, the run tunes
-        /// again to 0.93 and starts afresh, and once more to 0.99. Setting this,
-        /// [`warmup`](Self::warmup) or [`step_size`](Self::step_size) rules that out.
+        /// By default it is 0.8, or 0.9 on a posterior that is far from normal. If more than one
+        /// draw in a thousand then diverges, the run tunes again to 0.93 and starts afresh, and
+        /// once more to 0.99. Setting this, [`warmup`](Self::warmup) or
+        /// [`step_size`](Self::step_size) rules out starting afresh.
         pub fn target_acceptance(mut self, rate: f64) -> Self {
             self.tuning.acceptance = Some(rate);
             self

@@ -61,6 +61,27 @@ impl Geometry {
         };
     }
 
+    /// The standard deviation that it gives each coordinate.
+    pub(crate) fn deviations(&self) -> Vec<f64> {
+        let variance = |j: usize| match &self.correlation {
+            Correlation::None => 1.0,
+            Correlation::Dense(factor) => factor.row(j).norm_squared(),
+            Correlation::LowRank {
+                directions,
+                stretches,
+            } => {
+                let excess = |(k, stretch): (usize, &f64)| {
+                    directions[(j, k)].powi(2) * (stretch * stretch - 1.0)
+                };
+                1.0 + stretches.iter().enumerate().map(excess).sum::<f64>()
+            }
+        };
+        let scales = self.scales.iter().enumerate();
+        scales
+            .map(|(j, scale)| scale * variance(j).sqrt())
+            .collect()
+    }
+
     /// The matrix C, written out.
     pub(crate) fn factor(&self) -> DMatrix<f64> {
         let identity = || DMatrix::identity(self.scales.len(), self.scales.len());

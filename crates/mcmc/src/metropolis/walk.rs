@@ -53,6 +53,7 @@ impl WalkKernel {
         let usable = proposed.abs().less_than(f64::INFINITY).mask() & ratio.at_least(0.0).mask();
         let probability = V::blend(usable, ratio, V::from(0.0));
         let accepted = active & V::load(&uniform).less_than(probability).mask();
+        let accepted = state.admits(evaluator, &self.proposal, accepted);
         state.point.copy_lanes::<V>(&self.proposal, accepted);
         state.outcome.acceptance = probability.store();
         state.outcome.evaluations = Lanes::ONE;

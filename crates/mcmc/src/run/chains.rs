@@ -62,6 +62,7 @@ impl Sampler<'_> {
             let may_restart = self.target.starts.is_empty();
             Ok(KernelGroup {
                 sampler: self,
+                target,
                 warmup: Warmup::new(&mut chains, self.tuning, self.run.warmup, may_restart),
                 chains,
                 width,
@@ -94,6 +95,7 @@ impl<K: Kernel> LaneChains<'_, K> {
 
 struct KernelGroup<'a, K> {
     sampler: &'a Sampler<'a>,
+    target: &'a dyn Target,
     chains: LaneChains<'a, K>,
     warmup: Warmup,
     /// The number of reported values.
@@ -108,7 +110,7 @@ impl<K: Kernel> Group for KernelGroup<'_, K> {
         records: &mut [Chain],
         monitor: &mut Monitor,
     ) -> Result<(), McmcError> {
-        if !self.warmup.run(&mut self.chains, monitor) || monitor.stopped() {
+        if !self.warmup.run(self.target, &mut self.chains, monitor) || monitor.stopped() {
             return Ok(());
         }
         let thinning = self.sampler.run.thinning.unwrap_or(self.sampler.thinning);

@@ -6,12 +6,15 @@ use credible_core::{Layout, Observer, Stream};
 use credible_draws::{Chain, Draws, Finding, Statistic};
 use rayon::prelude::*;
 
-use super::length::Lengths;
+use super::length::{Lengths, share};
 use super::{Archive, Monitor, RunSettings};
 use crate::McmcError;
 
 /// The share of divergent draws above which a run starts again with smaller steps.
 const TOLERATED_DIVERGENCES: f64 = 0.001;
+
+/// The share of divergent or truncated draws above which it does not try.
+const FUTILE_SHARE: f64 = 0.25;
 
 /// Chains that one thread advances together, usually one in each lane.
 pub(crate) trait Group: Send {
@@ -213,13 +216,10 @@ struct Work<G> {
 impl<G: Group> Work<G> {
     /// Has the groups tune again with smaller steps, if that is called for and allowed.
     fn retune(&mut self) -> bool {
-        let flags = self
-            .chains
-            .iter()
-            .flat_map(|chain| chain.statistic(Statistic::Divergent));
-        let divergent: f64 = flags.flatten().sum();
-        divergent > TOLERATED_DIVERGENCES * total(&self.chains) as f64
-            && self.groups.iter_mut().all(Group::retune)
+        let divergent = share(&self.chains, Statistic::Divergent);
+        // Smaller steps cure neither a wall that most trajectories meet nor a trajectory too long.
+        let futile = divergent.max(share(&self.chains, Statistic::HitMaximumDepth)) > FUTILE_SHARE;
+        divergent > TOLERATED_DIVERGENCES && !futile && self.groups.iter_mut().all(Group::retune)
     }
 }
 

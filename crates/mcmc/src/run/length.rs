@@ -1,7 +1,7 @@
 //! How long the chains should be.
 
 use credible_draws::diagnostics::{self, MINIMUM_CHAIN_LENGTH};
-use credible_draws::{Chain, Finding, Verdict};
+use credible_draws::{Chain, Finding, Statistic, Verdict};
 use rayon::prelude::*;
 
 use super::RunSettings;
@@ -12,9 +12,12 @@ use crate::McmcError;
 const DEFAULT_DRAWS: usize = 4000;
 
 /// The shortest chain that the defaults give, however many chains there are.
-const SHORTEST_DEFAULT: usize = 500;
+const SHORTEST_DEFAULT: usize = 250;
 
-/// How many times its first length a run may reach by default, and when it has a target.
+/// R-hat is so noisy on shorter chains that any doubt is better met with more draws.
+const AMPLE: usize = 500;
+
+/// How many times its first, or an ample, length a run may reach by default, and when it has a target.
 const DEFAULT_GROWTH: usize = 16;
 const TARGETED_GROWTH: usize = 1024;
 
@@ -27,8 +30,10 @@ const MOST_GROWN_NUMBERS: f64 = (1_u64 << 28) as f64;
 const SUSPECT_R_HAT: f64 = 1.006;
 const SUSPECT_ESS_FACTOR: f64 = 3.0;
 
-/// Chains that are still this far apart at four times the first length will not meet.
+/// Chains that are still this far apart will not meet, if they have four times the first length,
+/// or this share of their trajectories is as long as allowed.
 const HOPELESS_R_HAT: f64 = 1.3;
+const HOPELESS_TRUNCATION: f64 = 0.25;
 
 /// Decides the first length of the chains, and each later one.
 pub(super) struct Lengths {
@@ -58,7 +63,7 @@ impl Lengths {
         let wanted = match (settings.target_ess, settings.draws) {
             (Some(_), _) if settings.time_budget.is_some() => usize::MAX,
             (Some(_), _) => first.max(default).saturating_mul(TARGETED_GROWTH),
-            (None, None) => first * DEFAULT_GROWTH,
+            (None, None) => first.max(AMPLE) * DEFAULT_GROWTH,
             (None, Some(_)) => first,
         };
         Ok(Self {
@@ -74,6 +79,9 @@ impl Lengths {
         if length >= self.longest {
             return None;
         }
+        if self.target_ess.is_none() && length < AMPLE {
+            return (!suspects(chains).is_empty()).then_some(AMPLE.min(self.longest));
+        }
         let goal = self.target_ess.unwrap_or(Verdict::ESS_WARNING);
         let factor = if length < MINIMUM_CHAIN_LENGTH || goal.is_infinite() {
             2.0
@@ -83,8 +91,9 @@ impl Lengths {
             if self.target_ess.is_none() {
                 shortfall = shortfall.max((worst.r_hat - 1.0) / (Verdict::R_HAT_WARNING - 1.0));
             }
-            let hopeless =
-                worst.r_hat > HOPELESS_R_HAT && length >= 4 * self.first.max(SHORTEST_DEFAULT);
+            let tried = length >= 4 * self.first.max(AMPLE)
+                || share(chains, Statistic::HitMaximumDepth) > HOPELESS_TRUNCATION;
+            let hopeless = worst.r_hat > HOPELESS_R_HAT && tried;
             if shortfall <= 1.0 || hopeless {
                 return None;
             }
@@ -134,6 +143,12 @@ impl Lengths {
         };
         suspects.par_iter().map(examine).reduce(|| best, worse)
     }
+}
+
+/// The share of the draws that have this flag.
+pub(super) fn share(chains: &[Chain], flag: Statistic) -> f64 {
+    let flags = chains.iter().flat_map(|chain| chain.statistic(flag));
+    flags.flatten().sum::<f64>() / chains.iter().map(Chain::len).sum::<usize>() as f64
 }
 
 /// The values that look worst, if they look bad enough to need a full examination.

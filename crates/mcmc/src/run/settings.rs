@@ -127,7 +127,7 @@ impl<T: ?Sized> fmt::Debug for Shared<T> {
 /// The setters of a sampler that has a field `run: RunSettings`. Use it inside the `impl`.
 macro_rules! run_setters {
     () => {
-        /// The number of independent chains. The default is 8.
+        /// The number of independent chains. The default is 16 for NUTS, and otherwise 8.
         pub fn chains(mut self, chains: usize) -> Self {
             self.run.chains = chains;
             self
@@ -142,8 +142,8 @@ macro_rules! run_setters {
 
         /// Keeps exactly this many draws from each chain.
         ///
-        /// By default a run keeps 4,000 draws over all its chains, and then goes on for up to 16
-        /// times as long while R-hat or the effective sample size falls short.
+        /// By default a run keeps 4,000 draws over all its chains, and then goes on while R-hat or
+        /// the effective sample size falls short, up to 8,000 in each of eight or more chains.
         pub fn draws(mut self, draws: usize) -> Self {
             self.run.draws = Some(draws);
             self

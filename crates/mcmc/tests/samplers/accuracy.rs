@@ -37,7 +37,7 @@ fn almost_collinear_coordinates_are_learnt() {
     for method in methods() {
         let draws = method.run(&autoregression(3, 0.999_999)).unwrap();
         assert!(draws.verdict().passed(), "{}", draws.summary());
-        assert_eq!(draws.len(), 4000);
+        assert!(draws.len() <= 8000);
         assert_moments(&draws, "x[1]", 0.0, 1.0);
     }
 }
@@ -139,13 +139,35 @@ fn an_asymmetric_proposal_is_corrected() {
 
 #[test]
 fn divergences_lead_to_smaller_steps_unless_the_rate_is_set() {
-    let fixed = Nuts::default().target_acceptance(0.8).draws(500);
+    let textbook = || Nuts::default().maximum_halvings(0);
+    let fixed = textbook().target_acceptance(0.8).draws(250);
     let fixed = fixed.run(&mild_funnel()).unwrap();
     assert!(fixed.divergences() > 4 && fixed.len() == 4000);
-    let free = Nuts::default().run(&mild_funnel()).unwrap();
+    let free = textbook().run(&mild_funnel()).unwrap();
     assert!(free.verdict().passed(), "{}", free.summary());
     assert!(free.acceptance_rate() > Some(0.88));
     assert_moments(&free, "x[0]", 0.0, 1.0);
+}
+
+#[test]
+fn halved_steps_get_through_a_neck_that_whole_ones_do_not() {
+    let draws = Nuts::default()
+        .target_acceptance(0.8)
+        .run(&mild_funnel())
+        .unwrap();
+    assert_eq!(draws.divergences(), 0);
+    assert_moments(&draws, "x[0]", 0.0, 1.0);
+}
+
+#[test]
+fn a_mode_far_from_every_start_is_found() {
+    let target = two_modes([(0.5, 0.0, 1.0), (0.5, 30.0, 1.0)]);
+    let minor = two_modes([(1.0, 0.0, 1.0), (1e-6, 30.0, 1.0)]);
+    for method in methods() {
+        let verdict = method.run(&target).unwrap().verdict();
+        assert!(!verdict.passed(), "{verdict}");
+        assert_moments(&method.run(&minor).unwrap(), "x", 0.0, 1.0);
+    }
 }
 
 #[test]

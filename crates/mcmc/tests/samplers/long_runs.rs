@@ -73,7 +73,7 @@ fn the_observer_sees_exactly_the_iterations_that_were_set() {
 
 #[test]
 fn cancelling_keeps_every_draw_so_far() {
-    let nuts = Nuts::default().warmup(100).draws(500);
+    let nuts = Nuts::default().chains(8).warmup(100).draws(500);
     let whole = nuts.run(&mild_funnel()).unwrap();
     let counter = Counter::cancelling_after(800 + 400);
     let part = nuts.observer(counter.clone()).run(&mild_funnel()).unwrap();

@@ -130,5 +130,5 @@ fn a_store_that_fails_stops_a_new_run_but_costs_no_draws_later() {
     };
     assert!(run(0).unwrap_err().to_string().contains("the disk is full"));
     let draws = run(3).unwrap();
-    assert!(draws.len() == 160 && draws.findings()[0].problem.contains("the disk is full"));
+    assert!(draws.len() == 320 && draws.findings()[0].problem.contains("the disk is full"));
 }

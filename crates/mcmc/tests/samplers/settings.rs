@@ -94,8 +94,8 @@ fn set_steps_and_depths_are_kept() {
         .draws(10)
         .run(&target)
         .unwrap();
-    assert_eq!(nuts.total(Statistic::Gradients), Some(7.0 * 80.0));
-    assert_eq!(nuts.total(Statistic::HitMaximumDepth), Some(80.0));
+    assert_eq!(nuts.total(Statistic::Gradients), Some(7.0 * 160.0));
+    assert_eq!(nuts.total(Statistic::HitMaximumDepth), Some(160.0));
 }
 
 #[test]
