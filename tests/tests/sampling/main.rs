@@ -1,6 +1,7 @@
 //! The samplers on models from the builder, held to exact answers.
 
 mod edge_cases;
+mod hard_posteriors;
 mod poisson_mixture;
 
 use credible::draws::diagnostics::{mcse_mean, mcse_sd};
