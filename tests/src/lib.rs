@@ -17,6 +17,8 @@ mod manual {
     mod plots {}
     #[doc = include_str!("../../docs/free-energy.md")]
     mod free_energy {}
+    #[doc = include_str!("../../docs/samplers.md")]
+    mod samplers {}
     #[doc = include_str!("../../docs/distributions.md")]
     mod distributions {}
     #[doc = include_str!("../../docs/calibration.md")]
