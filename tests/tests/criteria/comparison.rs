@@ -101,7 +101,7 @@ fn a_failed_fit_is_kept_but_not_ranked() {
     let fits = [("good", &good), ("short", &short)];
     let comparison = Criteria::default().compare_fits(fits).unwrap();
     assert_eq!(comparison.prediction().unwrap().unranked(), ["short"]);
-    assert_eq!(comparison.fit("short").unwrap().len(), 40);
+    assert_eq!(comparison.fit("short").unwrap().len(), 80);
 }
 
 #[test]

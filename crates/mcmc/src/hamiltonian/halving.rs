@@ -1,6 +1,5 @@
 //! Taking a leapfrog step in smaller parts where the posterior curves too sharply for it
-//! (after Bou-Rabee, Carpenter, Kleppe and Liu 2025, "The within-orbit adaptive leapfrog no-U-turn
-//! sampler").
+//! (the idea of WALNUTS, arXiv 2506.18746).
 //!
 //! A step over which the energy varies too much is taken again in 2, 4, 8… parts, until it varies
 //! little enough. That must be reversible: from the new point backwards, each smaller number of
