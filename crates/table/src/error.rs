@@ -19,12 +19,13 @@ pub enum TableError {
     /// The file is binary.
     #[error(
         "this is not a text file (a workbook, perhaps, or UTF-16 with no byte-order mark): \
-         save it as CSV UTF-8"
+         save it as UTF-8 text (in a spreadsheet, CSV UTF-8)"
     )]
     NotText,
     /// Some bytes mean nothing in the encoding of the others.
     #[error(
-        "line {line} is not valid {encoding}, as the rest of the file is: save it as CSV UTF-8"
+        "line {line} is not valid {encoding}, as the rest of the file is: save it as UTF-8 text \
+         (in a spreadsheet, CSV UTF-8)"
     )]
     Encoding { line: usize, encoding: &'static str },
     /// A setting of [`Csv`](crate::Csv) cannot be used.

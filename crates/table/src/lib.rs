@@ -32,5 +32,5 @@ pub use error::TableError;
 pub use factor::Factor;
 pub use note::Note;
 pub use number::DecimalMark;
-pub use read::{Csv, Header};
+pub use read::{Csv, Header, read_text};
 pub use table::Table;

@@ -107,20 +107,7 @@ impl Csv {
     /// # Errors
     /// If the file cannot be read, and as [`parse`](Self::parse).
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table, TableError> {
-        let failed = |cause| TableError::Io {
-            path: path.as_ref().into(),
-            cause,
-        };
-        let file = File::open(&path).map_err(failed)?;
-        let length = file.metadata().map_err(failed)?.len();
-        if length > MAX_BYTES {
-            return Err(TOO_MANY_BYTES);
-        }
-        // A pipe reports no length, so the reading is limited too.
-        let mut bytes = Vec::with_capacity(length as usize);
-        let mut limited = file.take(MAX_BYTES + 1);
-        limited.read_to_end(&mut bytes).map_err(failed)?;
-        self.parse(bytes)
+        self.parse(read_bytes(path.as_ref())?)
     }
 
     /// Reads the contents of a file.
@@ -191,4 +178,32 @@ impl Csv {
         let last_start = body.last_start;
         Ok((typing::table(body, &marks, layout, self), last_start))
     }
+}
+
+/// Reads a text file of up to 4 GiB, whose encoding is worked out as a table's is.
+///
+/// # Errors
+/// If the file cannot be read, or is not text.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String, TableError> {
+    Ok(decode::decode(&read_bytes(path.as_ref())?, None)?.into_owned())
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, TableError> {
+    let failed = |cause| TableError::Io {
+        path: path.into(),
+        cause,
+    };
+    let file = File::open(path).map_err(failed)?;
+    let length = file.metadata().map_err(failed)?.len();
+    if length > MAX_BYTES {
+        return Err(TOO_MANY_BYTES);
+    }
+    // A pipe reports no length, so the reading is limited too.
+    let mut bytes = Vec::with_capacity(length as usize);
+    let mut limited = file.take(MAX_BYTES + 1);
+    limited.read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(TOO_MANY_BYTES);
+    }
+    Ok(bytes)
 }
