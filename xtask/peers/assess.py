@@ -8,6 +8,9 @@ from protocol import serve
 with warnings.catch_warnings(action="ignore", category=FutureWarning):
     import arviz as az
 
+# With Numba, ArviZ turns an array into a float in a way that new versions of NumPy refuse.
+az.Numba.disable_numba()
+
 
 def estimates(draws):
     return {
