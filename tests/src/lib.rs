@@ -25,6 +25,8 @@ mod manual {
     mod calibration {}
     #[doc = include_str!("../../docs/approximations.md")]
     mod approximations {}
+    #[doc = include_str!("../../docs/gibbs.md")]
+    mod gibbs {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/censored_survival.rs"), "```")]
     mod censored_survival {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/sales_forecast.rs"), "```")]

@@ -4,44 +4,55 @@ use credible::prelude::*;
 
 use crate::{normal_sample, two_clusters};
 
-#[test]
-fn membership_matches_a_sum_over_every_labelling() {
-    let counts = [0, 1, 1, 3, 4, 6, 6, 9];
-    // Given the labels the rates are independent Gamma(1 + sum, 1 + size) variables.
-    let (mut total, mut first) = (0.0, [0.0; 8]);
-    for labels in 0..1 << counts.len() {
-        let is_first = |row: usize| labels >> row & 1 == 1;
-        let [(a, b), (c, d)] = [true, false].map(|side| {
-            let members = (0..counts.len()).filter(|&row| is_first(row) == side);
-            members.fold((1.0, 1.0), |(shape, rate), row| {
-                (shape + f64::from(counts[row]), rate + 1.0)
-            })
+/// Checks the membership under two Poisson components against a sum over every labelling, and
+/// returns the exact probabilities of the first. The rates' prior is exponential with rate `decay`.
+fn check_membership(counts: &[u32], decay: f64) -> Vec<f64> {
+    let is_first = |labels: usize, row: usize| labels >> row & 1 == 1;
+    let log_mass = |labels: usize| {
+        // Given the labels, the rates are independent gamma variables.
+        let [(a, b, m), (c, d, n)] = [true, false].map(|side| {
+            let members = (0..counts.len()).filter(|&row| is_first(labels, row) == side);
+            let (sum, size) = members.fold((0.0, 0.0), |(sum, size), row| {
+                (sum + f64::from(counts[row]), size + 1.0)
+            });
+            (1.0 + sum, decay + size, 1.0 + size)
         });
-        let evidence =
-            |shape: f64, rate: f64| shape.log_gamma() - shape * rate.ln() + rate.log_gamma();
+        let evidence = |shape: f64, rate: f64| shape.log_gamma() - shape * rate.ln();
         let is_sorted = Beta::new(a, c).cdf(b / (b + d));
-        let mass = (evidence(a, b) + evidence(c, d)).exp() * is_sorted;
-        total += mass;
-        (0..counts.len())
-            .filter(|&row| is_first(row))
-            .for_each(|row| first[row] += mass);
-    }
+        evidence(a, b) + evidence(c, d) + f64::log_gamma(m) + f64::log_gamma(n) + is_sorted.ln()
+    };
+    let logs = DVector::from_fn(1 << counts.len(), |labels, _| log_mass(labels));
+    let masses = logs.add_scalar(-logs.max()).map(f64::exp);
+    let exact = (0..counts.len()).map(|row| {
+        let labellings = (0..masses.len()).filter(|&labels| is_first(labels, row));
+        labellings.map(|labels| masses[labels]).sum::<f64>() / masses.sum()
+    });
 
-    let mixture = PoissonMixture::new(&counts, 2).rate_prior(1.0, 1.0);
-    let membership = mixture
-        .sample(Gibbs::default())
-        .unwrap()
-        .membership(&mixture)
-        .unwrap();
+    let mixture = PoissonMixture::new(counts, 2).rate_prior(1.0, decay);
+    let fit = mixture.sample(Gibbs::default()).unwrap();
+    assert!(fit.verdict().passed(), "{}", fit.summary());
+    let membership = fit.membership(&mixture).unwrap();
     let rows = membership.probabilities().zip(membership.standard_errors());
-    for ((found, errors), exact) in rows.zip(first) {
+    for ((found, errors), exact) in rows.zip(exact.clone()) {
         assert!(
-            (found[0] - exact / total).abs() < 4.0 * errors[0],
-            "{found:?} against {}",
-            exact / total
+            (found[0] - exact).abs() < 4.0 * errors[0] + 1e-12,
+            "{found:?} against {exact}"
         );
         assert!((found[0] + found[1] - 1.0).abs() < 1e-12 && errors[0] < 0.02);
     }
+    exact.collect()
+}
+
+#[test]
+fn membership_matches_a_sum_over_every_labelling() {
+    check_membership(&[0, 1, 1, 3, 4, 6, 6, 9], 1.0);
+}
+
+/// The middle cluster can share a component with either neighbour, and no sweep would move it.
+#[test]
+fn separate_modes_get_their_weights() {
+    let exact = check_membership(&[99, 100, 101, 399, 400, 401, 892, 893, 894], 0.001);
+    assert!((0.1..0.9).contains(&exact[4]), "{exact:?}");
 }
 
 #[test]

@@ -22,13 +22,12 @@ pub(super) fn gamma(shape: f64, stream: &mut Stream) -> f64 {
     log_gamma_draw(shape, stream).exp()
 }
 
-/// Fills `logs` with the logarithms of a Dirichlet draw.
-pub(super) fn log_dirichlet(
-    shapes: impl Iterator<Item = f64>,
-    stream: &mut Stream,
-    logs: &mut [f64],
-) {
-    log_dirichlet_draw(&shapes.collect::<Vec<_>>(), stream, logs);
+/// The logarithms of a Dirichlet draw.
+pub(super) fn log_dirichlet(shapes: impl Iterator<Item = f64>, stream: &mut Stream) -> Vec<f64> {
+    let shapes: Vec<f64> = shapes.collect();
+    let mut logs = shapes.clone();
+    log_dirichlet_draw(&shapes, stream, &mut logs);
+    logs
 }
 
 /// Redraws the standard deviation `sd` of `count` centred normal values whose squares sum to

@@ -1,6 +1,6 @@
 //! Finite mixtures of normal distributions, in one dimension or several.
 
-use credible_core::{FullConditionals, Layout};
+use credible_core::{FullConditionals, LANES, Layout};
 use credible_graph::Number;
 use nalgebra::DMatrix;
 
@@ -10,11 +10,11 @@ use super::data::{
 };
 use super::{ReadyMade, ReadyMadeMixture};
 use crate::ModelError;
-use crate::conditional::error::{require, require_between};
-use crate::conditional::mixture::Rows;
+use crate::conditional::error::{require, require_between, require_room};
 use crate::conditional::mixture::gaussian::{
     Form, GaussianConditionals, GaussianPrior, SCALE_SHAPE, Scale, ScalePrior,
 };
+use crate::conditional::mixture::{MixtureConditionals, Rows, STARTS};
 use crate::conditional::{ConditionalError, Membership};
 use crate::prelude::*;
 
@@ -135,6 +135,9 @@ impl Settings {
             Form::Multivariate => require_columns("`y`", &self.data)?,
         }
         require_mixture(self.components, self.concentration)?;
+        // Each start has a tally, in lanes, for each component.
+        let tallies = STARTS * self.components;
+        require_room("sums of products", (tallies * order * order * LANES) as f64)?;
 
         let ranges = || (0..order).map(|j| middle_and_range(column(&self.data, j)));
         let means = self.means.clone().unwrap_or_else(|| ranges().collect());
@@ -304,7 +307,7 @@ impl ReadyMade for NormalMixture {
     }
 
     fn conditionals(&self) -> Result<impl FullConditionals, ModelError> {
-        Ok(self.0.conditionals()?)
+        Ok(MixtureConditionals::new(self.0.conditionals()?)?)
     }
 }
 
@@ -329,7 +332,7 @@ impl ReadyMade for MultivariateNormalMixture {
     }
 
     fn conditionals(&self) -> Result<impl FullConditionals, ModelError> {
-        Ok(self.0.conditionals()?)
+        Ok(MixtureConditionals::new(self.0.conditionals()?)?)
     }
 }
 

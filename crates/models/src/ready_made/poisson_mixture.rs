@@ -8,6 +8,7 @@ use super::data::{numbers, require_mixture, require_rows, require_scale};
 use super::{ReadyMade, ReadyMadeMixture};
 use crate::ModelError;
 use crate::conditional::error::require;
+use crate::conditional::mixture::MixtureConditionals;
 use crate::conditional::mixture::poisson::{PoissonConditionals, membership};
 use crate::conditional::{ConditionalError, Membership};
 use crate::prelude::*;
@@ -100,12 +101,13 @@ impl ReadyMade for PoissonMixture {
 
     fn conditionals(&self) -> Result<impl FullConditionals, ModelError> {
         self.validate()?;
-        Ok(PoissonConditionals::new(
+        let family = PoissonConditionals::new(
             &self.counts,
             self.components,
             self.rate_prior,
             self.concentration,
-        ))
+        );
+        Ok(MixtureConditionals::new(family)?)
     }
 }
 

@@ -3,18 +3,20 @@
 //! A sweep draws the labels given the components, and the components given the labels. Only sums
 //! over each component's observations are kept, never the labels themselves.
 
+mod centres;
+mod chain;
 pub(crate) mod gaussian;
 
 mod membership;
 pub(crate) mod poisson;
 mod rows;
-mod start;
 
+pub(crate) use chain::{MixtureConditionals, STARTS};
 pub use membership::Membership;
 pub(crate) use rows::Rows;
 
 use credible_core::Stream;
-use credible_math::{Lanes, Vector};
+use credible_math::{Lanes, Real, Vector};
 use rand::RngExt;
 use rand::distr::Open01;
 
@@ -50,11 +52,16 @@ trait Components: Sync {
     }
 }
 
-/// The components' indices, by rising `key`.
-fn order_by(components: usize, key: impl Fn(usize) -> f64) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..components).collect();
-    order.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
-    order
+/// Sorts `components` by rising `key`, and says whether any moved.
+fn sort_by<T>(components: &mut [T], key: impl Fn(&T) -> f64) -> bool {
+    let moved = !components.is_sorted_by_key(&key);
+    components.sort_by(|a, b| key(a).total_cmp(&key(b)));
+    moved
+}
+
+/// One weight's part of a Dirichlet log density.
+fn log_dirichlet_term(concentration: f64, log_weight: f64) -> f64 {
+    (concentration - 1.0) * log_weight - concentration.log_gamma()
 }
 
 #[inline(always)]

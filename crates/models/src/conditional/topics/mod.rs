@@ -2,6 +2,7 @@
 //! probabilities and the documents' topic shares integrated out (Griffiths and Steyvers 2004).
 
 mod corpus;
+mod counts;
 mod estimate;
 mod partition;
 mod perplexity;
@@ -17,8 +18,8 @@ pub use sweep::{TopicConditionals, TopicState};
 
 use super::ConditionalError;
 use super::error::{require_between, require_room};
+use counts::Counts;
 use partition::Partition;
-use relabel::Counts;
 
 /// The most topics. A token's topic is stored in 16 bits.
 const MOST_TOPICS: f64 = 10_000.0;

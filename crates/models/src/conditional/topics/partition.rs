@@ -6,17 +6,14 @@
 
 use std::cmp::Reverse;
 
-use credible_core::stream;
-use rand::seq::SliceRandom;
-
 use super::Corpus;
 
 /// How many tokens have their topics proposed together.
 pub(super) const BATCH: usize = 8;
 
-/// Tokens are shuffled within windows this long: enough for a batch to hold different documents,
-/// and few enough for their counts to stay in the cache.
-const WINDOW: usize = 1024;
+/// A document has a token in one batch of this many, so that its counts have been written back
+/// before they are next read.
+const ROTATION: usize = 4;
 
 /// One occurrence of a word.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,11 +101,18 @@ fn balanced_groups(frequencies: &[usize], parts: usize) -> Vec<Vec<usize>> {
     groups.into_iter().map(|(_, members)| members).collect()
 }
 
+/// Interleaves distant stretches of `tokens`, so that those of a batch are of different documents.
 fn form_batches(tokens: &mut Vec<Token>) {
-    let mut stream = stream(0);
-    for window in tokens.chunks_mut(WINDOW) {
-        window.shuffle(&mut stream);
-    }
+    let length = tokens.len().div_ceil(BATCH * ROTATION);
+    let stretches = (0..ROTATION).flat_map(|turn| (turn..BATCH * ROTATION).step_by(ROTATION));
+    let places = (0..length).flat_map(|step| {
+        stretches
+            .clone()
+            .map(move |stretch| stretch * length + step)
+    });
+    *tokens = places
+        .filter_map(|place| tokens.get(place).copied())
+        .collect();
     for batch in tokens.chunks_mut(BATCH) {
         for later in 1..batch.len() {
             let Token { document, word, .. } = batch[later];

@@ -8,13 +8,14 @@
 use credible_core::{
     FullConditionals, Layout, Schedule, Shape, Stream, TargetError, Variable, stream,
 };
-use credible_math::{Real, SimdLevel};
+use credible_math::Real;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
+use super::counts::{Counts, Group};
 use super::estimate::Totals;
 use super::partition::Partition;
-use super::relabel::{Counts, Group, Relabel, Scratch};
+use super::relabel::{Relabel, Scratch};
 use super::{TopicModel, Topics};
 use crate::conditional::draw::log_dirichlet;
 
@@ -115,12 +116,11 @@ impl<'a> TopicConditionals<'a> {
     }
 
     fn redraw_masses(&self, groups: &mut [Group], stream: &mut Stream) {
-        let mut log_masses = vec![0.0; groups.len()];
         for topic in 0..self.model.topics {
             let shapes = groups.iter();
             let shapes =
                 shapes.map(|group| f64::from(group.totals[topic]) + f64::from(group.smoothing));
-            log_dirichlet(shapes, stream, &mut log_masses);
+            let log_masses = log_dirichlet(shapes, stream);
             for (group, log_mass) in groups.iter_mut().zip(&log_masses) {
                 group.masses[topic] = log_mass.exp() as f32;
             }
@@ -180,7 +180,7 @@ impl FullConditionals for TopicConditionals<'_> {
         for _ in 0..parts {
             let diagonal = (&mut state.blocks, &mut state.groups, &self.partition.cells);
             diagonal.into_par_iter().for_each(|(block, group, cells)| {
-                SimdLevel::best().run(Relabel {
+                Relabel {
                     tokens: &cells[group.index],
                     labels: &mut block.labels[group.index],
                     documents: &mut block.documents,
@@ -189,7 +189,8 @@ impl FullConditionals for TopicConditionals<'_> {
                     word_prior: self.model.word_prior as f32,
                     scratch: &mut block.scratch,
                     stream: &mut block.stream,
-                });
+                }
+                .run();
             });
             state.groups.rotate_left(1);
         }

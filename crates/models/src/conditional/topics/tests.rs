@@ -134,7 +134,7 @@ fn geweke_in_parallel_parts_with_several_chunks_of_topics() {
         documents: 10,
         length: 4,
         words: 14,
-        topics: 11,
+        topics: 19,
         parts: 2,
     });
 }

@@ -28,19 +28,18 @@ impl Gaussian {
             column[j] = 1.0;
             solve_lower_in_place(&covariance, column);
         }
-        let mut gaussian = Self {
-            log_weight: weight.ln(),
-            mean,
-            whitener,
-            log_height: 0.0,
-        };
-        gaussian.update_height();
-        gaussian
+        Self::whitened(weight.ln(), mean, whitener)
     }
 
-    pub(super) fn update_height(&mut self) {
-        let diagonal = self.whitener.iter().step_by(self.mean.len() + 1);
-        self.log_height = diagonal.map(|entry| entry.ln()).sum();
+    pub(super) fn whitened(log_weight: f64, mean: Vec<f64>, whitener: Vec<f64>) -> Self {
+        let diagonal = whitener.iter().step_by(mean.len() + 1);
+        let log_height = diagonal.map(|entry| entry.ln()).sum();
+        Self {
+            log_weight,
+            mean,
+            whitener,
+            log_height,
+        }
     }
 
     /// Writes the covariance matrix into `covariance`.

@@ -3,25 +3,26 @@
 //! Means and covariances are independent in the prior, as in Richardson and Green (1997), so a
 //! narrow cluster may lie far from the centre without being widened for it.
 
+mod component;
 mod labels;
 mod prior;
 #[cfg(test)]
 mod tests;
 
-use credible_core::{FullConditionals, Layout, Shape, Stream, TargetError, Variable};
+use credible_core::{Layout, Shape, Stream, TargetError, Variable};
 use credible_distributions::Univariate;
-use credible_math::linear::{
-    cholesky_in_place, dot, solve_lower_in_place, solve_lower_transposed_in_place,
-};
+use credible_math::linear::dot;
 use credible_math::{Lanes, SimdLevel};
 
+use self::component::Conditional;
 use self::labels::{Gaussian, Label, Tally};
 pub(crate) use self::prior::{GaussianPrior, SCALE_SHAPE, Scale, ScalePrior};
+use super::centres::Centres;
+use super::chain::Family;
 use super::membership::locate;
-use super::start::{Centres, best_start};
-use super::{Membership, Rows, order_by};
+use super::{Membership, Rows, log_dirichlet_term, sort_by};
 use crate::conditional::ConditionalError;
-use crate::conditional::draw::{fill, gamma, log_dirichlet, standard_normal};
+use crate::conditional::draw::{fill, log_dirichlet};
 
 /// The full conditionals of a Gaussian mixture.
 #[derive(Clone, Debug)]
@@ -65,11 +66,7 @@ pub(crate) struct GaussianState {
     /// The scale matrix of the covariances' prior.
     scale: Vec<f64>,
     tallies: Vec<Tally>,
-    log_likelihood: f64,
     terms: Vec<Lanes>,
-    log_weights: Vec<f64>,
-    matrix: Vec<f64>,
-    vector: Vec<f64>,
 }
 
 impl GaussianState {
@@ -79,18 +76,20 @@ impl GaussianState {
             components,
             scale,
             tallies: vec![Tally::new(order); count],
-            log_likelihood: f64::NEG_INFINITY,
+
             terms: vec![Lanes::ZERO; count],
-            log_weights: vec![0.0; count],
-            matrix: vec![0.0; order * order],
-            vector: vec![0.0; order],
         }
     }
 }
 
 /// A rough clustering: rows that lie far apart, and in each coordinate the mean squared offset of
 /// a row from the nearest of them.
-fn rough_clusters(rows: &Rows, count: usize, stream: &mut Stream) -> (Vec<usize>, Vec<f64>) {
+fn rough_clusters(
+    rows: &Rows,
+    count: usize,
+    candidates: usize,
+    stream: &mut Stream,
+) -> (Vec<usize>, Vec<f64>) {
     let order = rows.dimension;
     let average =
         |term: &dyn Fn(usize) -> f64| (0..rows.len).map(term).sum::<f64>() / rows.len as f64;
@@ -106,7 +105,7 @@ fn rough_clusters(rows: &Rows, count: usize, stream: &mut Stream) -> (Vec<usize>
     let Centres {
         rows: centres,
         nearest,
-    } = Centres::spread(rows, count, distance, stream);
+    } = Centres::spread(rows, count, candidates, distance, stream);
     let scatter = (0..order).map(|j| average(&|row| square(row, centres[nearest[row]], j)));
     let scatter = scatter.collect();
     (centres, scatter)
@@ -146,41 +145,18 @@ impl GaussianConditionals {
         )
     }
 
-    /// Equal components, each on one of some well spread observations.
-    fn seed(&self, stream: &mut Stream) -> GaussianState {
-        let order = self.rows.dimension;
-        let (centres, scatter) = rough_clusters(&self.rows, self.components, stream);
-        let mut covariance = self.prior.scale.least();
-        for (variance, squares) in covariance.iter_mut().step_by(order + 1).zip(scatter) {
-            // A centre is itself an observation, which doubles the squared offsets.
-            *variance += 0.5 * squares;
+    fn conditional<'a>(
+        &'a self,
+        scale: &'a [f64],
+        tally: &'a Tally,
+        origin: &'a Gaussian,
+    ) -> Conditional<'a> {
+        Conditional {
+            prior: &self.prior,
+            scale,
+            tally,
+            origin: &origin.mean,
         }
-        let component = |row: usize| {
-            let mean = (0..order).map(|j| self.rows.value(row, j)).collect();
-            Gaussian::new(1.0, mean, covariance.clone())
-        };
-        GaussianState::new(
-            centres.into_iter().map(component).collect(),
-            self.prior.scale.least(),
-        )
-    }
-
-    fn redraw_scale(
-        &self,
-        state: &mut GaussianState,
-        stream: &mut Stream,
-    ) -> Result<(), TargetError> {
-        let order = self.rows.dimension;
-        for (j, prior) in self.prior.scale.learnt().iter().enumerate() {
-            let columns = state
-                .components
-                .iter()
-                .map(|gaussian| &gaussian.whitener[j * order..][..order]);
-            let precision = columns.map(|column| dot(column, column)).sum();
-            let conditional = prior.given(self.prior.freedom * self.components as f64, precision);
-            state.scale[j * (order + 1)] = conditional.draw(stream).map_err(|_| self.singular())?;
-        }
-        Ok(())
     }
 
     fn singular(&self) -> TargetError {
@@ -191,81 +167,12 @@ impl GaussianConditionals {
                 .into(),
         }
     }
-
-    /// Draws the whitener of an inverse Wishart covariance directly: it is B·C⁻¹, where CCᵀ is the
-    /// scale matrix and BᵀB is a standard Wishart matrix in the triangular form of Bartlett (1933).
-    fn redraw_covariance(&self, k: usize, state: &mut GaussianState, stream: &mut Stream) {
-        let GaussianState {
-            components,
-            scale,
-            tallies,
-            matrix: factor,
-            vector: row,
-            ..
-        } = state;
-        let (gaussian, tally, order) = (&mut components[k], &tallies[k], row.len());
-        fill(
-            factor,
-            tally
-                .scatter()
-                .zip(&*scale)
-                .map(|(data, prior)| data + prior),
-        );
-        cholesky_in_place(factor, order);
-        for i in 0..order {
-            let freedom = self.prior.freedom + tally.size() - (order - 1 - i) as f64;
-            row[..i].fill_with(|| standard_normal(stream));
-            row[i] = (2.0 * gamma(0.5 * freedom, stream)).sqrt();
-            row[i + 1..].fill(0.0);
-            solve_lower_transposed_in_place(factor, row);
-            for (entry, &value) in gaussian.whitener[i..].iter_mut().step_by(order).zip(&*row) {
-                *entry = value;
-            }
-        }
-        gaussian.update_height();
-    }
-
-    fn redraw_mean(&self, k: usize, state: &mut GaussianState, stream: &mut Stream) {
-        let GaussianState {
-            components,
-            tallies,
-            matrix: precision,
-            vector: shift,
-            ..
-        } = state;
-        let (gaussian, tally, order) = (&mut components[k], &tallies[k], shift.len());
-        let columns = || gaussian.whitener.chunks_exact(order);
-        let size = tally.size();
-        for (j, (column, &(centre, sd))) in precision
-            .chunks_exact_mut(order)
-            .zip(&self.prior.means)
-            .enumerate()
-        {
-            let own = &gaussian.whitener[j * order..][..order];
-            fill(column, columns().map(|other| dot(own, other)));
-            let from_data: f64 = tally
-                .offsets()
-                .zip(&*column)
-                .map(|(offset, entry)| offset * entry)
-                .sum();
-            shift[j] = from_data + (centre - gaussian.mean[j]) / (sd * sd);
-            column.iter_mut().for_each(|entry| *entry *= size);
-            column[j] += (sd * sd).recip();
-        }
-        cholesky_in_place(precision, order);
-        solve_lower_in_place(precision, shift);
-        shift
-            .iter_mut()
-            .for_each(|entry| *entry += standard_normal(stream));
-        solve_lower_transposed_in_place(precision, shift);
-        for (mean, shift) in gaussian.mean.iter_mut().zip(shift) {
-            *mean += *shift;
-        }
-    }
 }
 
-impl FullConditionals for GaussianConditionals {
+impl Family for GaussianConditionals {
     type State = GaussianState;
+
+    const MOST_THINNING: usize = 64;
 
     fn layout(&self) -> Layout {
         let (rows, order) = (self.components, self.rows.dimension);
@@ -288,38 +195,91 @@ impl FullConditionals for GaussianConditionals {
         scale.into_iter().chain(variables).chain(sd).collect()
     }
 
-    fn start(&self, _warmup: usize, stream: &mut Stream) -> Result<GaussianState, TargetError> {
-        best_start(
-            self,
-            stream,
-            |stream| self.seed(stream),
-            |state| state.log_likelihood,
+    fn seed(&self, candidates: usize, stream: &mut Stream) -> GaussianState {
+        let order = self.rows.dimension;
+        let (centres, scatter) = rough_clusters(&self.rows, self.components, candidates, stream);
+        let mut covariance = self.prior.scale.least();
+        for (variance, squares) in covariance.iter_mut().step_by(order + 1).zip(scatter) {
+            // A centre is itself an observation, which doubles the squared offsets.
+            *variance += 0.5 * squares;
+        }
+        let component = |row: usize| {
+            let mean = (0..order).map(|j| self.rows.value(row, j)).collect();
+            Gaussian::new(1.0, mean, covariance.clone())
+        };
+        GaussianState::new(
+            centres.into_iter().map(component).collect(),
+            self.prior.scale.least(),
         )
     }
 
-    fn sweep(&self, state: &mut GaussianState, stream: &mut Stream) -> Result<(), TargetError> {
-        state.log_likelihood = SimdLevel::best().run(Label {
+    fn label(&self, state: &mut GaussianState, stream: &mut Stream) -> f64 {
+        SimdLevel::best().run(Label {
             rows: &self.rows,
             components: &state.components,
             tallies: &mut state.tallies,
             terms: &mut state.terms,
             stream,
-        });
+        })
+    }
+
+    fn redraw_prior(
+        &self,
+        state: &mut GaussianState,
+        stream: &mut Stream,
+    ) -> Result<(), TargetError> {
+        let order = self.rows.dimension;
+        for (j, prior) in self.prior.scale.learnt().iter().enumerate() {
+            let columns = state
+                .components
+                .iter()
+                .map(|gaussian| &gaussian.whitener[j * order..][..order]);
+            let precision = columns.map(|column| dot(column, column)).sum();
+            let conditional = prior.given(self.prior.freedom * self.components as f64, precision);
+            state.scale[j * (order + 1)] = conditional.draw(stream).map_err(|_| self.singular())?;
+        }
+        Ok(())
+    }
+
+    fn visit(anchor: &GaussianState, state: &GaussianState) -> GaussianState {
+        GaussianState {
+            scale: state.scale.clone(),
+            ..anchor.clone()
+        }
+    }
+
+    fn redraw(&self, state: &mut GaussianState, stream: &mut Stream) -> Result<(), TargetError> {
         let shapes = state
             .tallies
             .iter()
             .map(|tally| self.prior.concentration + tally.size());
-        log_dirichlet(shapes, stream, &mut state.log_weights);
-        self.redraw_scale(state, stream)?;
-        for k in 0..self.components {
-            state.components[k].log_weight = state.log_weights[k];
-            self.redraw_covariance(k, state, stream);
-            self.redraw_mean(k, state, stream);
-            if !state.components[k].mean.iter().all(|mean| mean.is_finite()) {
+        let given = state.tallies.iter().zip(log_dirichlet(shapes, stream));
+        for (gaussian, (tally, log_weight)) in state.components.iter_mut().zip(given) {
+            *gaussian = self
+                .conditional(&state.scale, tally, gaussian)
+                .draw(log_weight, stream);
+            if !gaussian.mean.iter().all(|mean| mean.is_finite()) {
                 return Err(self.singular());
             }
         }
         Ok(())
+    }
+
+    fn log_density(&self, state: &GaussianState, anchor: Option<&GaussianState>) -> f64 {
+        let empty = Tally::new(self.rows.dimension);
+        let terms = state.components.iter().enumerate().map(|(k, gaussian)| {
+            let (tally, origin) = anchor.map_or((&empty, gaussian), |anchor| {
+                (&anchor.tallies[k], &anchor.components[k])
+            });
+            self.conditional(&state.scale, tally, origin)
+                .log_density(gaussian)
+                + log_dirichlet_term(self.prior.concentration + tally.size(), gaussian.log_weight)
+        });
+        terms.sum()
+    }
+
+    fn sort(state: &mut GaussianState) -> bool {
+        sort_by(&mut state.components, |gaussian| gaussian.mean[0])
     }
 
     fn report(&self, state: &GaussianState, values: &mut [f64]) {
@@ -328,10 +288,8 @@ impl FullConditionals for GaussianConditionals {
             scales,
             state.scale.iter().step_by(self.rows.dimension + 1).copied(),
         );
-        let mut covariance = vec![0.0; state.matrix.len()];
-        let order = order_by(self.components, |k| state.components[k].mean[0]);
-        for (place, k) in order.into_iter().enumerate() {
-            let gaussian = &state.components[k];
+        let mut covariance = vec![0.0; state.scale.len()];
+        for (place, gaussian) in state.components.iter().enumerate() {
             gaussian.covariance(&mut covariance);
             let rest = [
                 gaussian.log_weight.exp().max(f64::MIN_POSITIVE),
