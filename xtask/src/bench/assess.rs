@@ -36,9 +36,7 @@ impl Sample {
 
     /// Reads little-endian doubles, `width` to a draw.
     pub(super) fn read(path: &Path, chains: usize, width: usize) -> Outcome<Self> {
-        let bytes = fs::read(path)?;
-        let numbers = bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes);
-        Self::new(chains, width, numbers.collect())
+        Self::new(chains, width, read_numbers(path)?)
     }
 
     fn new(chains: usize, width: usize, numbers: Vec<f64>) -> Outcome<Self> {
@@ -60,6 +58,18 @@ impl Sample {
         let chains = self.numbers.chunks(self.numbers.len() / self.chains);
         chains.map(column).collect()
     }
+}
+
+/// Reads a file of little-endian doubles.
+pub(super) fn read_numbers(path: &Path) -> Outcome<Vec<f64>> {
+    let bytes = fs::read(path)?;
+    Ok(bytes
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(f64::from_le_bytes)
+        .collect())
 }
 
 /// What the draws say about one value.

@@ -9,11 +9,13 @@ mod context;
 mod criteria;
 mod evidence;
 mod files;
+mod gibbs;
 mod growth;
 mod nuts;
 mod peers;
 mod report;
 mod row;
+mod run;
 mod synthetic;
 mod timing;
 
@@ -30,6 +32,10 @@ const GROUPS: &[Group] = &[
     Group {
         name: "nuts",
         cases: nuts::cases,
+    },
+    Group {
+        name: "gibbs",
+        cases: gibbs::cases,
     },
     Group {
         name: "evidence",

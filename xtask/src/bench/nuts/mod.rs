@@ -2,17 +2,16 @@
 
 mod peers;
 mod problems;
-mod run;
 
 use credible::prelude::*;
 
 use super::assess::Sample as Values;
 use super::row::{Row, Unit};
+use super::run::{Run, Runs, TAIL};
 use super::timing::{on_one_thread, timed};
 use super::{Bench, Case};
 use crate::Outcome;
 use problems::{PROBLEMS, Problem};
-use run::{Run, Runs, TAIL};
 
 /// Every peer runs this many chains.
 const CHAINS: usize = 4;

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::problems::Problem;
-use super::run::{Run, Runs};
 use super::{CHAINS, DRAWS};
 use crate::Outcome;
 use crate::bench::assess::Sample;
 use crate::bench::peers::Peers;
 use crate::bench::row::Entry;
+use crate::bench::run::{Run, Runs};
 use crate::bench::{Bench, Row};
 use crate::posteriordb::Data;
 
