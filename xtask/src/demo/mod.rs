@@ -2,17 +2,21 @@
 
 mod conjugate;
 mod convergence;
+mod hierarchical;
 mod laplace;
 mod learning_curve;
 mod mixture;
 pub(crate) mod output;
 mod regression;
 mod singular;
+mod topics;
 
 use crate::Outcome;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Demo {
+    /// Pool the estimates of eight schools, by Gibbs sampling and by NUTS
+    Hierarchical(hierarchical::Options),
     /// Follow Laplace's approximation step by step, then set it beside ADVI, Pathfinder and NUTS
     Laplace(laplace::Options),
     /// Update a Poisson rate exactly, one day at a time
@@ -21,6 +25,8 @@ pub(crate) enum Demo {
     Convergence(convergence::Options),
     /// Fit and compare mixtures of 1 to K components on your own data
     Mixture(mixture::Options),
+    /// Find the topics of simulated documents, or of your own text
+    Topics(topics::Options),
     /// Fit and compare regressions, written as formulas, on your own data
     Regression(regression::Options),
     /// Choose the rank of a regression by WBIC, and estimate its learning coefficient
@@ -32,10 +38,12 @@ pub(crate) enum Demo {
 pub(crate) fn run(demo: Option<Demo>) -> Outcome {
     match demo {
         None => mixture::run(&clap::Parser::parse_from(["mixture"])),
+        Some(Demo::Hierarchical(options)) => hierarchical::run(&options),
         Some(Demo::Laplace(options)) => laplace::run(&options),
         Some(Demo::Conjugate(options)) => conjugate::run(&options),
         Some(Demo::Convergence(options)) => convergence::run(&options),
         Some(Demo::Mixture(options)) => mixture::run(&options),
+        Some(Demo::Topics(options)) => topics::run(&options),
         Some(Demo::Regression(options)) => regression::run(&options),
         Some(Demo::Singular(options)) => singular::run(&options),
         Some(Demo::LearningCurve(options)) => learning_curve::run(&options),

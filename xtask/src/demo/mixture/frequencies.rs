@@ -1,59 +1,82 @@
-//! How often each count occurs, beside how often each fit expects it.
+//! How many observations fall in each bin, beside how many each fit expects there.
 
+use credible::draws::text::rounded;
 use credible::prelude::*;
 
+use super::family::Family;
 use crate::Outcome;
 
-/// Counts that range more widely than this are put into bins.
-const MAX_BINS: u64 = 24;
+/// Counts that range more widely than this share their bins.
+const MOST_COUNT_BINS: u64 = 24;
 
-/// A table, with its header first. The first and last bins take in the tails.
+/// Real numbers are put into this many bins.
+const REAL_BINS: u32 = 12;
+
+/// A label, and the largest value that the bin takes. The first and last take in the tails.
+type Bin = (String, f64);
+
+/// A table, with its header first.
 pub(super) fn observed_and_predicted(
-    counts: &[u64],
+    family: Family,
+    values: &[f64],
     fits: &[(String, Fit)],
 ) -> Outcome<Vec<Vec<String>>> {
-    let (least, most) = counts.iter().fold((u64::MAX, 0), |(low, high), &count| {
-        (low.min(count), high.max(count))
-    });
-    let width = most.saturating_sub(least) / MAX_BINS + 1;
-    let starts: Vec<u64> = (least..=most).step_by(width as usize).collect();
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    let most = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    let (heading, bins) = match family {
+        Family::Poisson => ("count", count_bins(least as u64, most as u64)),
+        Family::Normal => ("value", real_bins(least, most)),
+    };
     let names = fits.iter().map(|(name, _)| name.clone());
     let mut table = vec![
-        ["count".into(), "observed".into()]
+        [heading.into(), "observed".into()]
             .into_iter()
             .chain(names)
             .collect(),
     ];
-    let mut below = vec![0.0; fits.len()];
-    for (bin, &start) in starts.iter().enumerate() {
-        let end = starts.get(bin + 1).map(|next| next - 1);
-        let label = match end {
-            None => format!("{start}+"),
-            Some(end) if bin == 0 && start > 0 => format!("0-{end}"),
-            Some(end) if end > start => format!("{start}-{end}"),
-            Some(_) => start.to_string(),
-        };
-        let observed = counts
+    let (mut start, mut below) = (f64::NEG_INFINITY, vec![0.0; fits.len()]);
+    for (label, end) in bins {
+        let observed = values
             .iter()
-            .filter(|count| (start..=end.unwrap_or(most)).contains(count));
+            .filter(|&&value| start < value && value <= end);
         let mut row = vec![label, observed.count().to_string()];
         for ((_, fit), below) in fits.iter().zip(&mut below) {
-            let up_to_end = end.map_or(Ok(1.0), |end| predictive_cdf(fit, end))?;
-            row.push(format!(
-                "{:.1}",
-                (up_to_end - *below).max(0.0) * counts.len() as f64
-            ));
+            let up_to_end = family.predictive_cdf(fit, end)?;
+            let expected = (up_to_end - *below).max(0.0) * values.len() as f64;
+            row.push(format!("{expected:.1}"));
             *below = up_to_end;
         }
         table.push(row);
+        start = end;
     }
     Ok(table)
 }
 
-fn predictive_cdf(fit: &Fit, count: u64) -> Outcome<f64> {
-    let draws = fit.vectors("weight")?.into_iter().zip(fit.vectors("rate")?);
-    let cdf = |(weights, rates): (&[f64], &[f64])| {
-        Mixture::new(weights.to_vec(), rates.iter().copied().map(Poisson::new)).cdf(count as f64)
+fn count_bins(least: u64, most: u64) -> Vec<Bin> {
+    let width = (most - least) / MOST_COUNT_BINS + 1;
+    let bin = |start: u64| {
+        let (first, end) = (if start == least { 0 } else { start }, start + width - 1);
+        match end {
+            _ if end >= most => (format!("{first}+"), f64::INFINITY),
+            _ if end > first => (format!("{first}-{end}"), end as f64),
+            _ => (first.to_string(), end as f64),
+        }
     };
-    Ok(draws.map(cdf).sum::<f64>() / fit.len() as f64)
+    (least..=most).step_by(width as usize).map(bin).collect()
+}
+
+fn real_bins(least: f64, most: f64) -> Vec<Bin> {
+    let width = (most - least) / f64::from(REAL_BINS);
+    let mut ends: Vec<f64> = (1..REAL_BINS)
+        .map(|bin| least + f64::from(bin) * width)
+        .collect();
+    ends.dedup();
+    let last = (
+        format!("over {}", rounded(ends[ends.len() - 1], width)),
+        f64::INFINITY,
+    );
+    let bins = ends
+        .into_iter()
+        .map(|end| (format!("to {}", rounded(end, width)), end));
+    bins.chain([last]).collect()
 }

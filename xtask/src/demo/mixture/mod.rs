@@ -1,30 +1,37 @@
-//! How many Poisson components do some counts have?
+//! How many Poisson or normal components do some observations have?
 
+mod family;
 mod frequencies;
 mod json;
 
 use std::path::PathBuf;
 
 use credible::SimdLevel;
-use credible::draws::text::{rounded, write_table};
+use credible::criteria::LearningCoefficient;
+use credible::draws::text::write_table;
 use credible::prelude::*;
 
+use self::family::{Data, Family};
 use super::output;
 use crate::Outcome;
 
 #[derive(clap::Parser)]
 pub(crate) struct Options {
-    /// A CSV file of counts [default: the London Times death notices]
+    /// A CSV file [default: the London Times death notices, or Old Faithful's eruptions]
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
-    /// The column of counts, if the file has several
+    /// The column to fit, if the file has several
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
+    /// The components' distribution: Poisson for counts, normal for any numbers
+    #[arg(long, value_enum, default_value_t = Family::Poisson)]
+    family: Family,
     /// Fit mixtures of 1 to this many components
     #[arg(long, value_name = "K", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=20))]
     max_components: u8,
-    #[arg(long, value_enum, default_value_t = Method::Nuts)]
-    sampler: Method,
+    /// [default: nuts for Poisson components, gibbs for normal ones]
+    #[arg(long, value_enum)]
+    sampler: Option<Method>,
     /// The gamma prior of each rate [default: shape 1, with the mean of the counts]
     #[arg(long, value_name = "SHAPE,RATE", value_parser = shape_and_rate)]
     rate_prior: Option<(f64, f64)>,
@@ -39,6 +46,16 @@ pub(crate) struct Options {
 enum Method {
     Nuts,
     Metropolis,
+    Gibbs,
+}
+
+impl Options {
+    fn method(&self) -> Method {
+        self.sampler.unwrap_or(match self.family {
+            Family::Poisson => Method::Nuts,
+            Family::Normal => Method::Gibbs,
+        })
+    }
 }
 
 fn shape_and_rate(text: &str) -> Result<(f64, f64), &'static str> {
@@ -55,74 +72,49 @@ fn shape_and_rate(text: &str) -> Result<(f64, f64), &'static str> {
 }
 
 pub(super) fn run(options: &Options) -> Outcome {
-    let counts = read_counts(options)?;
-    let scaled_to_data = PoissonMixture::new(&counts, 1).rate_prior_parameters();
-    let (shape, rate) = options.rate_prior.unwrap_or(scaled_to_data);
-    let setting = format!(
-        "{} counts. Each rate has the prior Gamma(shape {shape}, rate {}), and the weights \
-         Dirichlet(1, …, 1). Running on {}.",
-        counts.len(),
-        rounded(rate, rate / 1000.0),
-        SimdLevel::best()
-    );
+    let data = Data::read(options)?;
+    let setting = format!("{} Running on {}.", data.setting(), SimdLevel::best());
 
-    let (mut fits, seed) = (Vec::new(), options.seed);
+    let (mut fits, mut members) = (Vec::new(), Vec::new());
     for components in 1..=options.max_components {
-        let model = PoissonMixture::new(&counts, components.into())
-            .rate_prior(shape, rate)
-            .model()?;
-        let fit = output::watch(|bar| match options.sampler {
-            Method::Nuts => model.sample(Nuts::default().seed(seed).observer(bar)),
-            Method::Metropolis => model.sample(Metropolis::default().seed(seed).observer(bar)),
-        })?;
+        let (fit, sizes) = data.fit(components.into(), options)?;
         fits.push((format!("K = {components}"), fit));
+        members.push(sizes);
     }
-    let criteria = match options.sampler {
-        Method::Nuts => Criteria::default(),
+    // WBIC tempers the likelihood with the labels summed out, which Gibbs sampling cannot do.
+    let criteria = match options.method() {
+        Method::Nuts | Method::Gibbs => Criteria::default(),
         Method::Metropolis => Criteria::default().sampler(Metropolis::default()),
     };
-    let comparison = criteria
-        .seed(seed)
+    let mut comparison = criteria
+        .seed(options.seed)
         .compare_fits(fits.iter().map(|(name, fit)| (name, fit)))?;
+    if options.family == Family::Poisson {
+        comparison = comparison.with_singular_bic(|model, truth| {
+            LearningCoefficient::poisson_mixture(model + 1, truth + 1)
+        })?;
+    }
 
-    let mut frequencies = String::new();
-    write_table(
-        &mut frequencies,
-        &frequencies::observed_and_predicted(&counts, &fits)?,
-    )?;
+    let frequencies = frequencies::observed_and_predicted(options.family, &data.values, &fits)?;
     if options.json {
         eprintln!("{setting}");
-        println!("{}", json::describe(&comparison, (shape, rate))?);
+        println!(
+            "{}",
+            json::describe(&comparison, &members, data.prior_as_json())?
+        );
     } else {
         println!("{setting}\n");
-        for (name, fit) in &fits {
-            println!("{name}\n{}\n", fit.summary());
+        for ((name, fit), sizes) in fits.iter().zip(&members) {
+            println!("{name}\n{}", fit.summary());
+            println!("Observations by likeliest component: {sizes:?}\n");
         }
-        println!("Observed and predicted frequencies\n{frequencies}\n{comparison}");
+        let mut table = String::new();
+        write_table(&mut table, &frequencies)?;
+        println!("Observed and predicted frequencies\n{table}\n{comparison}");
     }
-    let report = Report::new("Poisson mixtures")
-        .printed(&comparison)
+    let report = comparison
+        .report("How many components?")
         .section("Data and priors")
         .text(setting);
-    output::write_report("mixture", &report.printed(frequencies))
-}
-
-fn read_counts(options: &Options) -> Outcome<Vec<u64>> {
-    let csv = Csv::default().columns(options.column.clone());
-    let table = match &options.data {
-        Some(path) => csv.read(path)?,
-        None => {
-            eprintln!("Daily death notices in the London Times, 1910-12 (Hasselblad 1969).");
-            csv.parse(include_str!("../../../data/death-notices.csv"))?
-        }
-    };
-    table
-        .notes()
-        .iter()
-        .for_each(|note| eprintln!("note: {note}"));
-    let column = match &options.column {
-        Some(name) => table.column(name)?,
-        None => table.only_numeric_column()?,
-    };
-    Ok(column.counts()?)
+    output::write_report("mixture", &report.table(frequencies))
 }
