@@ -127,8 +127,12 @@ impl Checks<'_> {
     fn disagreement(&self) -> Option<Finding> {
         let found =
             self.offenders(|e| e.r_hat.ok().filter(|&r_hat| r_hat > Verdict::R_HAT_WARNING))?;
+        // An indicator that is constant within each chain has an infinite R-hat, and shows nothing
+        // of how the chains move.
+        let moving = self.offenders(|e| e.r_hat.ok().filter(|&r| r.is_finite() && r > R_HAT_APART));
+        let element = moving.as_ref().unwrap_or(&found).worst_element;
         let chains = self.draws.chains().iter().filter(|chain| !chain.is_empty());
-        let worst = chains.map(|chain| chain.column(found.worst_element).collect());
+        let worst = chains.map(|chain| chain.column(element).collect());
         let worst: Vec<Vec<f64>> = worst.collect();
         Some(explain(&found.names, found.worst_score, &worst))
     }
