@@ -72,10 +72,15 @@ pub fn write_table(out: &mut impl fmt::Write, rows: &[Vec<String>]) -> fmt::Resu
 }
 
 /// Wraps `text` to the page, with `lead` before its first line and the others indented to match.
+///
+/// ```
+/// let text = format!("{} `K = 1` wins.", "a".repeat(95));
+/// assert!(credible_draws::text::paragraph("", &text).ends_with("\n`K = 1` wins."));
+/// ```
 pub fn paragraph(lead: &str, text: &str) -> String {
     let indent = lead.width();
     let (mut page, mut column) = (lead.to_string(), indent);
-    for word in text.split_whitespace().map(escaped) {
+    for word in words(text) {
         if column > indent && column + 1 + word.width() > PAGE_WIDTH {
             page = page + "\n" + &" ".repeat(indent);
             column = indent;
@@ -87,6 +92,24 @@ pub fn paragraph(lead: &str, text: &str) -> String {
         page += &word;
     }
     page
+}
+
+/// The words of `text`, where a short name in backticks counts as one.
+fn words(text: &str) -> Vec<String> {
+    const LONGEST_NAME: usize = PAGE_WIDTH / 2;
+    let mut words: Vec<String> = Vec::new();
+    let mut is_in_name = false;
+    for word in text.split_whitespace().map(escaped) {
+        let is_toggled = word.matches('`').count() % 2 == 1;
+        match words.last_mut() {
+            Some(name) if is_in_name && name.width() + word.width() < LONGEST_NAME => {
+                *name = format!("{name} {word}");
+            }
+            _ => words.push(word),
+        }
+        is_in_name ^= is_toggled;
+    }
+    words
 }
 
 /// Lists the first few of `items` in a sentence: "a, b, c and 4 more".

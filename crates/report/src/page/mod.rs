@@ -73,10 +73,7 @@ impl Report {
             Tone::Good => "good",
         };
         let headline = element("strong", headline);
-        let details: String = details
-            .into_iter()
-            .map(|detail| element("p", detail))
-            .collect();
+        let details: String = details.into_iter().map(prose).collect();
         let markup = format!("<div class=\"verdict {class}\"><p>{headline}</p>{details}</div>\n");
         let place = self.verdicts.partition_point(|(other, _)| *other <= tone);
         self.verdicts.insert(place, (tone, markup));
@@ -90,7 +87,7 @@ impl Report {
 
     /// Adds a paragraph.
     pub fn text(self, paragraph: impl fmt::Display) -> Self {
-        self.add(&element("p", paragraph))
+        self.add(&prose(paragraph))
     }
 
     /// Adds anything as a terminal would show it.
@@ -141,6 +138,20 @@ impl Report {
 
 fn element(tag: &str, text: impl fmt::Display) -> String {
     format!("<{tag}>{}</{tag}>", Escaped(&text.to_string()))
+}
+
+/// A paragraph, in which names between backticks are set as code.
+fn prose(text: impl fmt::Display) -> String {
+    let text = text.to_string();
+    if text.matches('`').count() % 2 == 1 {
+        return element("p", text);
+    }
+    let part = |(index, part)| match index % 2 {
+        0 => Escaped(part).to_string(),
+        _ => element("code", part),
+    };
+    let parts: String = text.split('`').enumerate().map(part).collect();
+    format!("<p>{parts}</p>")
 }
 
 impl fmt::Display for Report {
