@@ -8,7 +8,10 @@
 //! Tables are taken as trait objects, so that the SIMD code is compiled here, and not again in the
 //! caller's crate, where it may not be optimised.
 
+use std::array::from_fn;
+
 use credible_core::{LANES, Lanes, PointwiseLikelihood};
+use credible_draws::moments::{extremes, mean};
 use credible_math::{SimdLevel, SimdTask, Vector};
 use rayon::prelude::*;
 
@@ -117,7 +120,7 @@ impl<'a> Scanner<'a> {
             })
         };
         let parts: Vec<_> = parts.enumerate().map(scan_part).collect();
-        let mut totals = std::array::from_fn(|_| vec![0.0; self.draws]);
+        let mut totals = from_fn(|_| vec![0.0; self.draws]);
         for influences in parts {
             for (total, series) in totals.iter_mut().zip(influences?) {
                 add_scaled(total, 1.0, &series);
@@ -142,7 +145,7 @@ impl<const SERIES: usize, W: ColumnWork<SERIES>> SimdTask for Part<'_, SERIES, W
 
     fn run<V: Vector>(self) -> Self::Output {
         let Scanner { table, draws, .. } = *self.scanner;
-        let mut influences = std::array::from_fn(|_| vec![0.0; draws]);
+        let mut influences = from_fn(|_| vec![0.0; draws]);
         let (mut values, mut scratch) = (Vec::new(), vec![0.0; draws]);
         for start in (0..self.weights.len()).step_by(self.block) {
             let block = start..self.weights.len().min(start + self.block);
@@ -188,10 +191,10 @@ pub(crate) fn exponentials<V: Vector>(values: &[f64], origin: f64, sign: f64, ou
     for (out, &chunk) in out_chunks.iter_mut().zip(chunks) {
         *out = ((V::load(&Lanes(chunk)) - origin) * sign).decay().store().0;
     }
-    let mut padded = Lanes::splat(origin);
-    padded.0[..rest.len()].copy_from_slice(rest);
-    let padded = ((V::load(&padded) - origin) * sign).decay().store();
-    out_rest.copy_from_slice(&padded.0[..rest.len()]);
+    let last = ((V::load(&padded(rest, origin)) - origin) * sign)
+        .decay()
+        .store();
+    out_rest.copy_from_slice(&last.0[..rest.len()]);
 }
 
 /// Adds `factor` times `terms` to `totals`.
@@ -202,10 +205,63 @@ pub(crate) fn add_scaled(totals: &mut [f64], factor: f64, terms: &[f64]) {
     }
 }
 
+/// The centre and the ends of a column.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub(crate) mean: f64,
+    pub(crate) smallest: f64,
+    pub(crate) largest: f64,
+}
+
+impl Outline {
+    /// All three in one pass, or the first draw that is not finite.
+    #[inline(always)]
+    pub(crate) fn of(column: &[f64]) -> Result<Self, usize> {
+        let (origin, (chunks, rest)) = (column[0], column.as_chunks::<LANES>());
+        // Padding with the origin changes neither the ends nor the sum of offsets from it.
+        let first = padded(rest, origin).0;
+        let (mut offsets, mut lows, mut highs) = (first.map(|x| x - origin), first, first);
+        for chunk in chunks {
+            offsets = from_fn(|i| offsets[i] + (chunk[i] - origin));
+            lows = from_fn(|i| {
+                if chunk[i] < lows[i] {
+                    chunk[i]
+                } else {
+                    lows[i]
+                }
+            });
+            highs = from_fn(|i| {
+                if chunk[i] > highs[i] {
+                    chunk[i]
+                } else {
+                    highs[i]
+                }
+            });
+        }
+        let mean = origin + offsets.iter().sum::<f64>() / column.len() as f64;
+        Ok(Self {
+            mean: if mean.is_finite() {
+                mean
+            } else {
+                finite_mean(column)?
+            },
+            smallest: extremes(&lows).0,
+            largest: extremes(&highs).1,
+        })
+    }
+}
+
+#[inline(always)]
+fn padded(values: &[f64], padding: f64) -> Lanes {
+    let mut lanes = Lanes::splat(padding);
+    lanes.0[..values.len()].copy_from_slice(values);
+    lanes
+}
+
 /// The mean of a column, or the first draw that is not finite.
 #[inline(always)]
 pub(crate) fn finite_mean(column: &[f64]) -> Result<f64, usize> {
-    let mean = credible_draws::moments::mean(column);
+    let mean = mean(column);
     if mean.is_finite() {
         return Ok(mean);
     }

@@ -40,10 +40,12 @@ fn normals(count: usize, seed: u64) -> Outcome<Vec<f64>> {
 fn on_table(bench: &Bench, job: &str, elpd: fn(&LogLikelihood) -> Outcome<f64>) -> Outcome<Row> {
     let posterior_sd = (OBSERVATIONS as f64).sqrt().recip();
     let (rows, draws) = (normals(2 * OBSERVATIONS, 1)?, normals(2 * DRAWS, 2)?);
+    let peak = Normal::standard().log_density(0.0);
     let mut values = Vec::with_capacity(DRAWS * OBSERVATIONS);
     for [x, y] in rows.as_chunks().0 {
         values.extend(draws.as_chunks().0.iter().map(|[intercept, slope]| {
-            Normal::new(posterior_sd * (intercept + slope * x), 1.0).log_density(*y)
+            let residual = y - posterior_sd * (intercept + slope * x);
+            peak - residual * residual / 2.0
         }));
     }
     let table = LogLikelihood::by_observation(&values[..], OBSERVATIONS)?;

@@ -27,23 +27,9 @@ impl ColumnWork<1> for LogPredictive {
         if largest == f64::NEG_INFINITY {
             return Ok(largest);
         }
-        Ok(log_predictive::<V>(
-            column, largest, weight, scratch, influences,
-        ))
+        exponentials::<V>(column, largest, 1.0, scratch);
+        let mean = sum_of(scratch, |likelihood| likelihood) / column.len() as f64;
+        add_scaled(influences, weight / mean, scratch);
+        Ok(largest + mean.ln())
     }
-}
-
-/// The logarithm of the mean likelihood. Adds `weight` times each draw's influence on it.
-#[inline(always)]
-pub(super) fn log_predictive<V: Vector>(
-    column: &[f64],
-    largest: f64,
-    weight: f64,
-    scratch: &mut [f64],
-    influences: &mut [f64],
-) -> f64 {
-    exponentials::<V>(column, largest, 1.0, scratch);
-    let mean = sum_of(scratch, |likelihood| likelihood) / column.len() as f64;
-    add_scaled(influences, weight / mean, scratch);
-    largest + mean.ln()
 }

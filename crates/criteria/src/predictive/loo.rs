@@ -8,7 +8,7 @@ use std::ops::Deref;
 use credible_core::PointwiseLikelihood;
 use credible_draws::diagnostics::ess_mean;
 use credible_draws::importance::{Tail, pareto_k_limit};
-use credible_draws::moments::{extremes, mean, sum_of};
+use credible_draws::moments::{mean, sum_of};
 use credible_draws::text::{listing, paragraph};
 use credible_math::Vector;
 use rayon::prelude::*;
@@ -17,7 +17,7 @@ use super::waic::WaicTerms;
 use super::{HeldOut, PredictiveLoss, Waic};
 use crate::CriteriaError;
 use crate::estimate::split;
-use crate::scan::{ColumnWork, Scanner, add_scaled, exponentials};
+use crate::scan::{ColumnWork, Outline, Scanner, add_scaled, exponentials};
 
 /// The leave-one-out loss, with its diagnostics. It dereferences to its [`PredictiveLoss`].
 #[derive(Clone, Debug, PartialEq)]
@@ -286,9 +286,10 @@ impl ColumnWork<4> for LooWork {
         ratios: &mut [f64],
         [of_density, of_variance, of_reliable, of_unreliable]: &mut [Vec<f64>; 4],
     ) -> Result<Self::Output, usize> {
-        let waic = WaicTerms::of::<V>(column, weight, ratios, of_density, of_variance)?;
+        let outline = Outline::of(column)?;
+        let waic = WaicTerms::of::<V>(column, outline, weight, ratios, [of_density, of_variance]);
         // Leaving an observation out weighs each draw by 1/likelihood, here scaled to at most 1.
-        let (smallest, _) = extremes(column);
+        let smallest = outline.smallest;
         exponentials::<V>(column, smallest, -1.0, ratios);
         let Tail {
             pareto_k,

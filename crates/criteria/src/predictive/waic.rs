@@ -3,14 +3,12 @@
 use std::fmt;
 use std::ops::Deref;
 
-use credible_core::PointwiseLikelihood;
-use credible_draws::moments::{extremes, sum_of};
+use credible_core::{LANES, Lanes, PointwiseLikelihood};
 use credible_draws::text::{listing, paragraph};
 use credible_math::Vector;
 
 use super::PredictiveLoss;
-use super::density::log_predictive;
-use crate::scan::{ColumnWork, Scanner, finite_mean};
+use crate::scan::{ColumnWork, Outline, Scanner, add_scaled};
 use crate::{CriteriaError, Estimate};
 
 /// Past this variance of one log likelihood, WAIC's expansion starts to fail (Vehtari, Gelman and
@@ -151,27 +149,57 @@ impl ColumnWork<2> for WaicWork {
         scratch: &mut [f64],
         [of_density, of_variance]: &mut [Vec<f64>; 2],
     ) -> Result<WaicTerms, usize> {
-        WaicTerms::of::<V>(column, weight, scratch, of_density, of_variance)
+        let outline = Outline::of(column)?;
+        Ok(WaicTerms::of::<V>(
+            column,
+            outline,
+            weight,
+            scratch,
+            [of_density, of_variance],
+        ))
     }
 }
 
 impl WaicTerms {
+    /// Reading a column costs about as much as the arithmetic, so the sums share their passes.
     #[inline(always)]
     pub(super) fn of<V: Vector>(
         column: &[f64],
+        outline: Outline,
         weight: f64,
         scratch: &mut [f64],
-        of_density: &mut [f64],
-        of_variance: &mut [f64],
-    ) -> Result<Self, usize> {
-        let (mean, (_, largest)) = (finite_mean(column)?, extremes(column));
-        let square = |value: f64| (value - mean) * (value - mean);
-        for (influence, &value) in of_variance.iter_mut().zip(column) {
-            *influence += weight * square(value);
+        [of_density, of_variance]: [&mut [f64]; 2],
+    ) -> Self {
+        let (mut squares, mut likelihoods) = (V::from(0.0), V::from(0.0));
+        let (chunks, rest) = column.as_chunks::<LANES>();
+        let (kept, kept_rest) = scratch.as_chunks_mut::<LANES>();
+        let (influences, influences_rest) = of_variance.as_chunks_mut::<LANES>();
+        for ((&chunk, kept), influence) in chunks.iter().zip(kept).zip(influences) {
+            let value = V::load(&Lanes(chunk));
+            let (square, likelihood) = (
+                (value - outline.mean).square(),
+                (value - outline.largest).decay(),
+            );
+            *influence = square
+                .mul_add(weight, V::load(&Lanes(*influence)))
+                .store()
+                .0;
+            *kept = likelihood.store().0;
+            (squares, likelihoods) = (squares + square, likelihoods + likelihood);
         }
-        Ok(Self {
-            log_predictive: log_predictive::<V>(column, largest, weight, scratch, of_density),
-            variance: sum_of(column, square) / column.len() as f64,
-        })
+        let mut squares: f64 = squares.store().0.iter().sum();
+        let mut likelihoods: f64 = likelihoods.store().0.iter().sum();
+        for ((value, kept), influence) in rest.iter().zip(kept_rest).zip(influences_rest) {
+            let square = (value - outline.mean).powi(2);
+            *influence += weight * square;
+            *kept = (value - outline.largest).exp();
+            (squares, likelihoods) = (squares + square, likelihoods + *kept);
+        }
+        let draws = column.len() as f64;
+        add_scaled(of_density, weight * draws / likelihoods, scratch);
+        Self {
+            log_predictive: outline.largest + (likelihoods / draws).ln(),
+            variance: squares / draws,
+        }
     }
 }
