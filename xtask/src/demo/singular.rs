@@ -82,7 +82,7 @@ pub(super) fn run(options: &Options) -> Outcome {
         results.len()
     );
     let lesson = "Past the true rank λ grows far more slowly than d/2, so BIC would overcharge.\n\
-                  A run is doubtful if it had divergences, or its log likelihood did not mix.";
+                  A run is doubtful if it failed its diagnostics, even after a longer warm-up.";
     let mut text = String::new();
     write_table(&mut text, &table)?;
     println!("{setting}\n\n{text}\n{lesson}");
@@ -112,15 +112,22 @@ fn wbic_of_each_rank(mut stream: Stream) -> Result<Vec<Wbic>, credible::Error> {
 
     // A and B wander along thin, curved ridges and never settle, so the run gets a fixed length and
     // short, careful steps.
-    let sampler = Nuts::default()
-        .warmup(500)
-        .draws(500)
-        .metric(MetricKind::Diagonal);
+    let sampler = Nuts::default().draws(500).metric(MetricKind::Diagonal);
     let sampler = sampler.maximum_depth(7).target_acceptance(0.95);
-    let criteria = Criteria::default().seed(stream.random()).sampler(sampler);
+    let criteria = Criteria::default().seed(stream.random());
     let wbic = |rank| {
         let regression = ReducedRank::new(&x, &y, rank).prior_sd(PRIOR_SD);
-        criteria.wbic(&regression.noise_sd(NOISE_SD).model()?)
+        let model = regression.noise_sd(NOISE_SD).model()?;
+        let after = |warmup| {
+            criteria
+                .clone()
+                .sampler(sampler.clone().warmup(warmup))
+                .wbic(&model)
+        };
+        match after(500)? {
+            wbic if wbic.is_reliable() => Ok(wbic),
+            _ => after(4000),
+        }
     };
     (1..=WIDTH).into_par_iter().map(wbic).collect()
 }
