@@ -9,6 +9,8 @@ mod manual {
     mod tutorial {}
     #[doc = include_str!("../../docs/models.md")]
     mod models {}
+    #[doc = include_str!("../../docs/comparing.md")]
+    mod comparing {}
     #[doc = include_str!("../../docs/formulas.md")]
     mod formulas {}
     #[doc = include_str!("../../docs/files.md")]

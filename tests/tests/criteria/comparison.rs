@@ -175,9 +175,26 @@ fn folds_and_a_known_truth_join_the_table_and_the_report() {
         "Too close to call",
         "KL from the truth",
         "Pareto k",
-        "&lt;one&gt;",
+        "<code>&lt;one&gt;</code>",
     ] {
         assert!(page.contains(phrase), "{phrase}");
     }
     assert!(!page.contains("<one>"));
+}
+
+#[test]
+fn separate_modes_are_weighed_by_tempering() {
+    // The modes at ±2 are equally likely, so the prior alone weighs them, as e² to 1.
+    let mut m = Model::builder();
+    let root = m.param("root", Normal::new(0.5, 1.0));
+    m.observe("y", [3.9, 4.0, 4.1], Normal::new(root.square(), 0.1));
+    m.derived("positive", root.greater_than(0.0));
+    let model = m.build().unwrap();
+    assert!(!model.sample(Nuts::default()).unwrap().verdict().passed());
+
+    let comparison = compare([("square", &model)]).unwrap();
+    assert_eq!(comparison.candidates()[0].failure, None);
+    let summary = comparison.fits()[0].summary();
+    let share = summary.get("positive").unwrap();
+    assert_within_error(share.mean, 2.0.logistic(), share.mcse.unwrap());
 }

@@ -1,4 +1,4 @@
-use credible::criteria::{LearningCoefficient, LooSource};
+use credible::criteria::{LearningCoefficient, LooSource, waic_and_loo};
 use credible::prelude::*;
 
 use crate::{assert_within_error, normal_mean, rank_one_data};
@@ -111,4 +111,42 @@ fn a_reduced_rank_model_costs_its_learning_coefficient() {
     let exact = LearningCoefficient::reduced_rank(3, 2, 1, 1).unwrap().value;
     assert_within_error(lambda.value, exact, lambda.mcse);
     assert!(ReducedRank::new(&x.remove_row(0), &y, 1).model().is_err());
+}
+
+#[test]
+#[ignore = "takes about 30 CPU-seconds, and must run alone to measure its memory"]
+#[cfg(target_os = "linux")]
+fn a_million_rows_are_streamed() {
+    const ROWS: usize = 1_000_000;
+    let mut stream = credible::target::stream(1);
+    let mut noise = || Normal::standard().draw(&mut stream).unwrap();
+    let x: Vec<f64> = (0..ROWS).map(|_| noise()).collect();
+    let y: Vec<f64> = x.iter().map(|x| 1.0 + 2.0 * x + noise()).collect();
+    let mut m = Model::builder();
+    let [intercept, slope] =
+        ["intercept", "slope"].map(|name| m.param(name, Normal::new(0.0, 5.0)));
+    let sd = m.param("sd", HalfNormal::new(5.0));
+    m.observe("y", &y, Normal::new(intercept + slope * Expr::from(&x), sd));
+    let fit = m
+        .build()
+        .unwrap()
+        .sample(Nuts::default().draws(500))
+        .unwrap();
+
+    let (waic, loo) = waic_and_loo(&fit.pointwise()).unwrap();
+    let variance = waic.functional_variance();
+    assert_within_error(variance.value, 3.0, variance.mcse);
+    assert!(loo.is_reliable() && (loo.elpd() - waic.elpd()).abs() < 0.1);
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let peak = status
+        .split_whitespace()
+        .skip_while(|&word| word != "VmHWM:")
+        .nth(1);
+    let mebibytes = peak.unwrap().parse::<usize>().unwrap() / 1024;
+    println!(
+        "{waic}\n{loo}\npeak {mebibytes} MiB for {} draws",
+        fit.len()
+    );
+    assert!(mebibytes < 1024);
 }

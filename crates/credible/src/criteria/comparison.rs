@@ -5,14 +5,17 @@ use std::ops::Deref;
 use credible_criteria::{
     Candidate, CriteriaError, Generalisation, LearningCoefficient, Ranking, singular_bic,
 };
+use credible_draws::Cause;
+use credible_mcmc::tempering::Tempering;
 use credible_models::Model;
 #[cfg(feature = "plots")]
 use credible_report::Report;
 use rayon::prelude::*;
 
 use super::refit::check_folds;
+use super::trust::posterior_failure;
 use super::{Criteria, observation_count};
-use crate::{Error, Fit};
+use crate::{Error, Fit, Sample};
 
 /// Several models' fits and criteria. Printing it gives a table and two answers in words.
 ///
@@ -148,11 +151,7 @@ impl Criteria {
         let named = models.into_iter().map(|(name, model)| (name.into(), model));
         let (names, models): (Vec<String>, Vec<&Model>) = named.unzip();
         self.check_comparable(&names, &models)?;
-        let sample = |model: &&Model| {
-            let draws = self.sampler.draw(model, self.seed, 1.0)?;
-            Fit::new(Model::clone(model), draws)
-        };
-        let fits: Vec<_> = models.par_iter().map(sample).collect();
+        let fits: Vec<_> = models.par_iter().map(|model| self.fit(model)).collect();
         self.rank(names, fits.into_iter().collect::<Result<_, _>>()?)
     }
 
@@ -170,6 +169,20 @@ impl Criteria {
         let (names, fits): (Vec<String>, Vec<Fit>) = named.unzip();
         self.check_comparable(&names, &fits.iter().map(Fit::model).collect::<Vec<_>>())?;
         self.rank(names, fits)
+    }
+
+    /// Chains that settle apart cannot weigh their modes, so parallel tempering then takes over.
+    fn fit(&self, model: &Model) -> Result<Fit, Error> {
+        let fit = Fit::new(model.clone(), self.sampler.draw(model, self.seed, 1.0)?)?;
+        let is_split = posterior_failure(&fit).is_some() && fit.verdict().has(Cause::SeparateModes);
+        if !(is_split && fit.is_complete()) {
+            return Ok(fit);
+        }
+        let tempered = model.sample(Tempering::default().seed(self.seed));
+        Ok(tempered
+            .ok()
+            .filter(|fit| fit.verdict().passed())
+            .unwrap_or(fit))
     }
 
     fn rank(&self, names: Vec<String>, fits: Vec<Fit>) -> Result<Comparison, Error> {

@@ -49,8 +49,8 @@ impl Ranking {
             (NOT_VALID, "Not valid, as the model is singular."),
             (UNRELIABLE, "Unreliable."),
         ];
-        let reading = "Smaller is better, except for elpd. ± is one standard error: over data \
-                       sets for elpd, and of Monte Carlo for the rest.";
+        let reading = "Smaller criteria are better, but for elpd. ± is one standard error: over \
+                       data sets for elpd, and of Monte Carlo for the rest.";
         let used = marks.into_iter().filter(|&(mark, _)| is_used(mark));
         used.fold(reading.into(), |legend, (mark, meaning)| {
             format!("{legend} {mark} {meaning}")
