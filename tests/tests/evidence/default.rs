@@ -44,6 +44,18 @@ fn an_ordering_costs_nothing() {
 }
 
 #[test]
+fn ordered_components_give_what_exchangeable_ones_do() {
+    let counts = column("poisson-mixture/two-rates.csv", "count");
+    let mut m = Model::builder();
+    let rate = m.params("rate", 3, Ordered::new(Gamma::new(1.0, 1.0)));
+    let weight = m.param("weight", Dirichlet::new(vec![1.0; 3]));
+    let components = rate.iter().map(Poisson::new);
+    m.observe("count", &counts, Mixture::new(weight, components));
+    let (target, exact) = (m.build().unwrap(), poisson_mixture("two-rates", 3).exact);
+    assert_default(&Case { target, exact });
+}
+
+#[test]
 fn every_method_agrees_with_a_closed_form() {
     let case = normal_mean(&[-1.0, 0.0, 0.5, 1.0, 2.0]);
     assert!((case.exact - 8.094739).abs() < 1e-6);
