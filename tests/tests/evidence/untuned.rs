@@ -66,7 +66,8 @@ fn what_the_budget_leaves_unchecked_is_in_doubt() {
 #[test]
 fn a_bridge_that_is_asked_for_owns_up_to_divergences() {
     let case = funnel();
-    let careless = case.target.sample(Nuts::default().target_acceptance(0.5));
+    let careless = Nuts::default().target_acceptance(0.5).maximum_halvings(0);
+    let careless = case.target.sample(careless);
     let bridge = Evidence::default().method(Method::BridgeSampling);
     let estimate = bridge.run_from(&case.target, &careless.unwrap()).unwrap();
     let mut doubts = estimate.doubts.iter();

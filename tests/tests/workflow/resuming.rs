@@ -19,7 +19,11 @@ fn model(formula: &str) -> Regression {
 }
 
 fn run(checkpoint: &Path, observer: Arc<Counter>) -> Result<Fit, credible::Error> {
-    let nuts = Nuts::default().warmup(200).draws(200).observer(observer);
+    let nuts = Nuts::default()
+        .chains(8)
+        .warmup(200)
+        .draws(200)
+        .observer(observer);
     let file = CheckpointFile::every(Duration::ZERO, checkpoint);
     model("seizures ~ age + (1 | patient)").sample(nuts.checkpoints(file))
 }
@@ -57,8 +61,8 @@ fn a_killed_run_resumes_to_the_same_draws() {
         run(path.as_ref(), Arc::new(victim)).unwrap();
         return;
     }
-    let whole =
-        model("seizures ~ age + (1 | patient)").sample(Nuts::default().warmup(200).draws(200));
+    let whole = model("seizures ~ age + (1 | patient)")
+        .sample(Nuts::default().chains(8).warmup(200).draws(200));
     let folder = tempfile::tempdir().unwrap();
     // Of 8 × 400 iterations, the first kill falls in warm-up and the second in sampling.
     for iterations in [800, 2400] {
@@ -121,7 +125,8 @@ fn ranges_of_chains_are_saved_apart_and_joined() {
     let folder = tempfile::tempdir().unwrap();
     let paths = [0, 8].map(|first| {
         let path = folder.path().join(format!("{first}.credible"));
-        let fit = model("seizures ~ age").sample(Nuts::default().first_chain(first).draws(200));
+        let fit =
+            model("seizures ~ age").sample(Nuts::default().chains(8).first_chain(first).draws(200));
         fit.unwrap().save(&path).unwrap();
         path
     });
