@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use credible_core::{Evaluator, LaneMask, Lanes, LogDensity, Stream, Target, TargetError};
 
 use crate::adapt::LaneTuner;
-use crate::hamiltonian::NutsKernel;
+use crate::hamiltonian::{DEFAULT_HALVINGS, NutsKernel};
 use crate::kernel::Kernel;
 use crate::metropolis::WalkKernel;
 
@@ -45,7 +45,11 @@ impl Step {
         Self {
             kernel: match kind {
                 StepKind::Metropolis => tuned(WalkKernel::new(positions), warmup),
-                StepKind::Nuts => tuned(NutsKernel::new(positions), warmup),
+                // The other blocks change a conditional's scale, so no one step suits every sweep.
+                StepKind::Nuts => tuned(
+                    NutsKernel::new(positions).with_maximum_halvings(DEFAULT_HALVINGS),
+                    warmup,
+                ),
             },
             position,
             divergences: (kind == StepKind::Nuts).then_some(0),

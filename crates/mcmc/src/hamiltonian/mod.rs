@@ -14,5 +14,5 @@ mod tree;
 
 pub use hmc::Hmc;
 pub(crate) use leapfrog::{Dynamics, Point, draw_momentum};
-pub(crate) use no_u_turn::NutsKernel;
+pub(crate) use no_u_turn::{DEFAULT_HALVINGS, NutsKernel};
 pub use nuts::Nuts;

@@ -19,7 +19,7 @@ use crate::kernel::{Kernel, State};
 pub(super) const DEFAULT_DEPTH: usize = 10;
 
 /// The most halvings of a step, unless the user says otherwise.
-pub(super) const DEFAULT_HALVINGS: usize = 8;
+pub(crate) const DEFAULT_HALVINGS: usize = 8;
 
 /// Trajectories that are held to this depth, as in the early warm-up, do not halve their steps.
 const SHALLOW: usize = 6;
