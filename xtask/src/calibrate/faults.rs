@@ -8,7 +8,7 @@ use credible::rand::RngExt;
 use credible::target::{Evaluator, LaneMask, Lanes, Layout, Stream, Terms};
 
 use super::models::{Data, build};
-use super::{Case, DRAWS};
+use super::{Case, DRAWS, nuts};
 
 pub(super) fn cases() -> Vec<Case> {
     let hastings = |is_corrected| {
@@ -22,12 +22,7 @@ pub(super) fn cases() -> Vec<Case> {
                 .run(model)
         }
     };
-    let no_jacobian = |model: &Model, seed| {
-        Nuts::default()
-            .draws(DRAWS)
-            .seed(seed)
-            .run(&NoJacobian(model))
-    };
+    let no_jacobian = |model: &Model, seed| nuts(seed).run(&NoJacobian(model));
     vec![
         case("Metropolis-Hastings, own proposal", false, hastings(true)),
         case("planted: no Hastings correction", true, hastings(false)),

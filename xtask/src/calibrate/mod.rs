@@ -54,13 +54,18 @@ impl Case {
     }
 }
 
+fn nuts(seed: u64) -> Nuts {
+    Nuts::default().chains(8).draws(DRAWS).seed(seed)
+}
+
 fn cases() -> Vec<Case> {
     let general = [
         models::cases("Metropolis", |seed| {
             Metropolis::default().draws(DRAWS).seed(seed)
         }),
         models::cases("HMC", |seed| Hmc::default().draws(DRAWS).seed(seed)),
-        models::cases("NUTS", |seed| Nuts::default().draws(DRAWS).seed(seed)),
+        models::cases("NUTS", nuts),
+        vec![models::case("NUTS, funnel", models::funnel, nuts)],
         models::cases("tempering", |seed| {
             Tempering::default()
                 .chains(1)

@@ -48,14 +48,21 @@ pub(super) fn cases<M: SamplingMethod + 'static>(sampler: &str, method: fn(u64) 
         ("matrices", matrices),
         ("mixture", mixture),
     ];
-    let case = |(model, write)| {
-        Case::new(format!("{sampler}, {model}"), move |settings| {
-            settings.run(&build(write, None)?, |data, seed| {
-                build(write, Some(data))?.sample(method(seed))
-            })
+    models
+        .map(|(model, write)| case(&format!("{sampler}, {model}"), write, method))
+        .into()
+}
+
+pub(super) fn case<M: SamplingMethod + 'static>(
+    name: &str,
+    write: Write,
+    method: fn(u64) -> M,
+) -> Case {
+    Case::new(name, move |settings| {
+        settings.run(&build(write, None)?, |data, seed| {
+            build(write, Some(data))?.sample(method(seed))
         })
-    };
-    models.map(case).into()
+    })
 }
 
 /// No bound, a lower one, an upper one, both, and one that is another parameter.
@@ -119,5 +126,13 @@ fn mixture(m: &mut ModelBuilder, data: &Data) -> Result<(), credible::Error> {
     let weight = m.param("weight", Dirichlet::new([3.0, 3.0]));
     let components = mean.iter().map(|mean| Normal::new(mean, 1.0));
     m.observe("y", data.get("y", 6, 1)?, Mixture::new(weight, components));
+    Ok(())
+}
+
+/// Centred group effects, in whose narrow neck NUTS has to halve its steps.
+pub(super) fn funnel(m: &mut ModelBuilder, data: &Data) -> Result<(), credible::Error> {
+    let spread = m.param("spread", LogNormal::new(-0.5, 1.0));
+    let effect = m.params("effect", 3, Normal::new(0.0, spread));
+    m.observe("y", data.get("y", 3, 1)?, Normal::new(effect, 1.0));
     Ok(())
 }
