@@ -96,11 +96,8 @@ impl Value<'_> {
         let pooled: Sorted = self.pooled().collect();
         let chains = self.chains();
         let names = (0..chains.len()).map(|chain| chain.to_string()).collect();
-        let x = self.over_chains("rank among all draws", Scale::Linear);
-        let mut chart = Chart::new(
-            x,
-            Axis::new(format!("{} by chain", self.name), Scale::Rows(names)),
-        );
+        let x = self.over_chains(&format!("rank of {}", self.name), Scale::Linear);
+        let mut chart = Chart::new(x, Axis::new("chain", Scale::Rows(names)));
 
         let histogram = |values: &Vec<f64>| {
             let mut shares = [0.0; BINS];
