@@ -1,6 +1,7 @@
 //! From a table and a formula to a report and to files, through the facade.
 
 mod coding;
+mod geometry;
 mod mistakes;
 mod output;
 mod posteriors;

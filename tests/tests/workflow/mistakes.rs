@@ -124,6 +124,7 @@ fn data_that_do_not_suit_are_named() {
             Gaussian,
             "\"placebo\" is not a finite number",
         ),
+        ("seizures ~ 0", Poisson, "no term with anything to estimate"),
         ("age ~ age", Gaussian, "both sides"),
         ("age ~ I(2 * age)", Gaussian, "fitted exactly"),
         ("I(0 * age) ~ visit", Gaussian, "does not vary"),

@@ -21,7 +21,11 @@ fn names_stay_text() {
     );
     let fit = model.sample(Nuts::default().draws(50)).unwrap();
 
-    let page = fit.report("<script>").printed(&model).to_string();
+    let page = fit
+        .report("<script>")
+        .printed(&model)
+        .text("`<script>` and `<script>")
+        .to_string();
     let forest = Plot::forest(&fit, &["<script>", "=1+1", "地域"])
         .unwrap()
         .to_string();
@@ -63,7 +67,7 @@ fn a_report_of_a_thousand_parameters_is_small() {
         |row| row / 2,
     );
     let fit = regression("y ~ (1 | g)", Family::Gaussian, &table)
-        .sample(Nuts::default().draws(500))
+        .sample(Nuts::default().chains(8).draws(500))
         .unwrap();
     let page = fit.report("Many groups").to_string();
     println!("the report has {} bytes", page.len());

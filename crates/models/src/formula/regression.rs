@@ -159,9 +159,10 @@ fn model_of(
     Ok(m.build()?)
 }
 
-/// Refuses a response that explains itself or has a parameter's name, and too many group terms.
+/// Refuses a response that explains itself or has a parameter's name, and too few or many terms.
 fn check_roles(formula: &Formula, response: &str) -> Result<(), FormulaError> {
-    let syntax = &formula.syntax;
+    let (syntax, terms) = (&formula.syntax, &formula.syntax.terms);
+    let is_empty = !terms.has_intercept() && terms.terms.is_empty() && terms.groups.is_empty();
     let problem = if syntax
         .variables
         .iter()
@@ -170,7 +171,9 @@ fn check_roles(formula: &Formula, response: &str) -> Result<(), FormulaError> {
         "is on both sides of the formula".into()
     } else if formula.family.parameters().contains(&response) {
         format!("is also a parameter of the family; write the response as `I({response})`")
-    } else if syntax.terms.groups.len() > MOST_GROUP_TERMS {
+    } else if is_empty && formula.family.parameters().is_empty() {
+        "has no term with anything to estimate".into()
+    } else if terms.groups.len() > MOST_GROUP_TERMS {
         format!("may have up to {MOST_GROUP_TERMS} group terms")
     } else {
         return Ok(());
