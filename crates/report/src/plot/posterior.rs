@@ -2,11 +2,14 @@
 
 use credible_draws::{Draws, Statistic};
 
-use super::Plot;
 use super::chains::divergent;
 use super::sample::{Sorted, Value, spread};
+use super::{LARGE, Plot};
 use crate::ReportError;
-use crate::chart::{Axis, Chart, INK, Layer, MAIN, Mark, Point, Scale};
+use crate::chart::{Axis, Chart, INK, Layer, MAIN, Mark, Point, Scale, extent};
+
+/// A forest with more rows is set in two columns, on the same scale.
+const TALLEST_FOREST: usize = 30;
 
 impl Plot {
     /// The median and the central 50% and 90% intervals of up to 1,000 values, one under the other.
@@ -21,21 +24,38 @@ impl Plot {
         let quantiles: Vec<[f64; 5]> = samples
             .map(|sample| [0.05, 0.25, 0.5, 0.75, 0.95].map(|p| sample.quantile(p)))
             .collect();
-        let marks = |mark, colour, picks: &[usize]| {
-            let rows = quantiles.iter().enumerate();
-            let points = rows
-                .flat_map(|(row, own)| picks.iter().map(move |&pick| (own[pick], -(row as f64))));
-            Layer::new(mark, colour, points)
+        let axis = Axis {
+            limits: extent(quantiles.iter().flatten().copied()),
+            ..Axis::default()
         };
-        let rows = Scale::Rows(values.into_iter().map(|value| value.name).collect());
-        let chart = Chart::new(Axis::default(), Axis::new("", rows))
-            .with(marks(Mark::Segments, MAIN, &[0, 4]).width(1.5).label("90%"))
-            .with(marks(Mark::Segments, MAIN, &[1, 3]).width(5.0).label("50%"))
-            .with(marks(Mark::Dots, INK, &[2]).width(7.0).label("median"));
-        Ok(Self::single(
+        let chart = |(values, quantiles): (&[Value<'_>], &[[f64; 5]])| {
+            let marks = |mark, colour, picks: &[usize]| {
+                let rows = quantiles.iter().enumerate();
+                let points = rows.flat_map(|(row, own)| {
+                    picks.iter().map(move |&pick| (own[pick], -(row as f64)))
+                });
+                Layer::new(mark, colour, points)
+            };
+            let rows = Scale::Rows(values.iter().map(|value| value.name.clone()).collect());
+            Chart::new(axis.clone(), Axis::new("", rows))
+                .with(marks(Mark::Segments, MAIN, &[0, 4]).width(1.5).label("90%"))
+                .with(marks(Mark::Segments, MAIN, &[1, 3]).width(5.0).label("50%"))
+                .with(marks(Mark::Dots, INK, &[2]).width(7.0).label("median"))
+        };
+        let length = match values.len() {
+            ..=TALLEST_FOREST => TALLEST_FOREST,
+            count => count.div_ceil(2),
+        };
+        let charts = values
+            .chunks(length)
+            .zip(quantiles.chunks(length))
+            .map(chart);
+        let mut plot = Self::grid(
             format!("Intervals of {}", names.join(", ")),
-            chart,
-        ))
+            charts.collect(),
+        );
+        plot.chart_size.0 = LARGE.0;
+        Ok(plot)
     }
 
     /// Each of up to 8 values against each other one, with divergences marked. Where those gather
