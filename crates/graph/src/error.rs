@@ -42,11 +42,14 @@ pub enum GraphError {
         /// What it indexes.
         shape: Shape,
     },
-    /// An array is larger than [`MAX_ELEMENTS`](crate::MAX_ELEMENTS).
-    #[error("{shape} is past the limit of {} elements", crate::MAX_ELEMENTS)]
+    /// An array is larger than [`MAX_ELEMENTS`](crate::MAX_ELEMENTS), or than
+    /// [`MAX_VARYING_ELEMENTS`](crate::MAX_VARYING_ELEMENTS) if it depends on an input.
+    #[error("{shape} is past the limit of {limit} elements")]
     TooLarge {
         /// Its shape.
         shape: Shape,
+        /// How many elements it may have.
+        limit: usize,
     },
     /// The expression belongs to another recording.
     #[error("the expression comes from another model or thread; build it from this model's own")]

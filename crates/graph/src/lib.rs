@@ -35,5 +35,5 @@ pub use error::GraphError;
 pub use evaluation::Evaluation;
 pub use execute::Machine;
 pub use function::Function;
-pub use record::{Expr, Index, MAX_ELEMENTS, Number, Recording};
+pub use record::{Expr, Index, MAX_ELEMENTS, MAX_VARYING_ELEMENTS, Number, Recording};
 pub use simplify::RowClasses;

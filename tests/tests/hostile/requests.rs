@@ -71,6 +71,15 @@ fn arrays_beyond_memory_are_refused_before_they_are_made() {
     };
     assert_refused(large(|_, x| x.diagonal_matrix()), "limit");
     assert_refused(
+        large(|_, x| {
+            x.broadcast(Shape::Matrix {
+                rows: x.len(),
+                columns: 10_000,
+            })
+        }),
+        "limit",
+    );
+    assert_refused(
         large(|_, x| x.transpose().transpose().dot(x.transpose())),
         "limit",
     );

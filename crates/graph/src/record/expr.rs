@@ -2,7 +2,7 @@
 
 use credible_math::Shape;
 
-use super::{MAX_ELEMENTS, TAPE, Tape};
+use super::{MAX_ELEMENTS, MAX_VARYING_ELEMENTS, TAPE, Tape};
 use crate::ir::{Arguments, Node, NodeId, Op};
 use crate::{Function, GraphError};
 
@@ -84,10 +84,17 @@ impl Expr {
         describe: impl FnOnce() -> Result<(Op, Shape), GraphError>,
     ) -> Self {
         let nodes: Result<Arguments, _> = arguments.iter().map(|value| value.node()).collect();
-        let node = nodes.and_then(|arguments| {
+        let node = nodes.and_then(|nodes| {
             let (op, shape) = describe()?;
-            let len = within_limit(shape)?.len();
-            Ok((Node { op, arguments, len }, shape))
+            let len = within_limit(shape, arguments)?.len();
+            Ok((
+                Node {
+                    op,
+                    arguments: nodes,
+                    len,
+                },
+                shape,
+            ))
         });
         let is_input = matches!(
             node,
@@ -131,9 +138,15 @@ impl Expr {
     }
 }
 
-pub(super) fn within_limit(shape: Shape) -> Result<Shape, GraphError> {
-    if shape.len().max(shape.rows()).max(shape.columns()) > MAX_ELEMENTS {
-        return Err(GraphError::TooLarge { shape });
+pub(super) fn within_limit(shape: Shape, arguments: &[Expr]) -> Result<Shape, GraphError> {
+    let varies = arguments.iter().any(|argument| argument.varies);
+    let limit = if varies {
+        MAX_VARYING_ELEMENTS
+    } else {
+        MAX_ELEMENTS
+    };
+    if shape.len().max(shape.rows()).max(shape.columns()) > limit {
+        return Err(GraphError::TooLarge { shape, limit });
     }
     Ok(shape)
 }

@@ -150,7 +150,7 @@ impl Expr {
         positions: impl FnOnce() -> Result<Positions, GraphError>,
     ) -> Self {
         Self::try_record(&[self], || {
-            within_limit(shape)?;
+            within_limit(shape, &[self])?;
             Ok((Op::Gather(positions()?.into_iter().collect()), shape))
         })
     }

@@ -26,6 +26,9 @@ use crate::ir::{Graph, Op};
 /// The most elements that one array may have.
 pub const MAX_ELEMENTS: usize = 1 << 30;
 
+/// The most elements of an array that depends on an input, which takes eight lanes for each.
+pub const MAX_VARYING_ELEMENTS: usize = MAX_ELEMENTS / credible_math::LANES;
+
 struct Tape {
     graph: Graph,
     faults: Vec<GraphError>,
