@@ -71,6 +71,10 @@ fn arrays_beyond_memory_are_refused_before_they_are_made() {
     };
     assert_refused(large(|_, x| x.diagonal_matrix()), "limit");
     assert_refused(
+        large(|m, _| m.param("m", Lkj::new(1000, 1.0))),
+        "limit of 256",
+    );
+    assert_refused(
         large(|_, x| {
             x.broadcast(Shape::Matrix {
                 rows: x.len(),

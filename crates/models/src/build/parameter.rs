@@ -11,6 +11,10 @@ use crate::constraint::{Constraint, Interval};
 use crate::law::{Law, Range};
 use crate::model::Parameter;
 
+/// The largest order of a covariance or correlation parameter. Its constraint is recorded entry by
+/// entry, in operations that grow as the cube of the order.
+const MAX_ORDER: usize = 256;
+
 impl ModelBuilder {
     /// Declares a parameter with the shape of its prior: a scalar for `Normal::new(0.0, 1.0)`, a
     /// vector for a Dirichlet or for a normal with a vector of means, a matrix for an LKJ.
@@ -55,6 +59,13 @@ impl ModelBuilder {
         let (event, range) = (description.event, description.range);
         let family = checks::family(name, description, rows, &mut self.recorded.prior_arguments)?;
         let (constraint, bounds) = constraint(name, range)?;
+        if event.columns() > MAX_ORDER {
+            let problem = format!(
+                "is {event}, past the limit of {MAX_ORDER} rows for such a parameter; \
+                 a factor model needs far fewer"
+            );
+            return Err(ModelError::variable(name, problem));
+        }
 
         // An ordered vector has independent rows in its prior, but is constrained as one.
         let ordered = constraint == Constraint::Ordered;
