@@ -123,8 +123,8 @@ fn pathfinder_and_mean_field_advi_work_in_many_dimensions() {
     let advi = Advi::mean_field().draws(500).run(&target).unwrap();
     let paths = Pathfinder::default().draws(500).run(&target).unwrap();
     let (advi_sd, path_sd) = (advi.gaussian().sd(), paths.gaussian().sd());
-    for j in 0..dimension {
-        assert!((advi_sd[j] / scale(j) - 1.0).abs() < 0.03);
+    for (j, sd) in advi_sd.iter().enumerate() {
+        assert!((sd / scale(j) - 1.0).abs() < 0.03);
         assert!((advi.gaussian().mean()[j] - 3.0).abs() < 0.03 * scale(j));
         assert!((paths.gaussian().mean()[j] - 3.0).abs() < 0.3 * scale(j));
     }

@@ -20,7 +20,7 @@ fn model() -> Outcome<Model> {
         let values = Expr::from(table.column(name)?.numbers()?);
         let centred = values - values.mean();
         let sd = ((centred * centred).sum() / (table.row_count() as f64 - 1.0)).sqrt();
-        logit = logit + m.param(name, Normal::new(0.0, 10.0)) * (centred / sd);
+        logit += m.param(name, Normal::new(0.0, 10.0)) * (centred / sd);
     }
     m.observe(
         "diabetes",
