@@ -11,6 +11,8 @@ MOST_CHAINS = 4
 WARMUP = 1000
 
 os.environ["XLA_FLAGS"] = f"--xla_force_host_platform_device_count={MOST_CHAINS}"
+# With only a thread for each device, XLA's pool deadlocks on a Cholesky factorisation.
+os.environ["PJRT_NPROC"] = str(max(2 * MOST_CHAINS, os.cpu_count()))
 
 import designs
 import jax

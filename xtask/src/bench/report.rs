@@ -60,7 +60,7 @@ pub(super) struct Report {
 impl Report {
     pub(super) fn new(bench: &Bench) -> Self {
         let setting = format!(
-            "Cores: {}. SIMD: {:?}. Seeds: {}. ESS estimator: {}. A ratio above 1 favours credible.",
+            "Cores: {}. SIMD: {}. Seeds: {}. ESS estimator: {}. A ratio above 1 favours credible.",
             bench.cores(),
             SimdLevel::best(),
             bench.seeds().count(),
