@@ -72,6 +72,26 @@ fn new_points_get_their_clusters() {
     assert!(foreign.to_string().contains("not from this model"));
 }
 
+#[test]
+fn clusters_that_share_their_first_coordinate_keep_their_members() {
+    let (across, up) = (
+        normal_sample(0.0, 1.0, 40, 1),
+        normal_sample(0.0, 1.0, 80, 2),
+    );
+    let height = |row: usize| up[row] + if row < 40 { 0.0 } else { 12.0 };
+    let points = DMatrix::from_fn(80, 2, |row, j| [across[row % 40], height(row)][j]);
+    let mixture = MultivariateNormalMixture::new(&points, 2);
+    let membership = mixture
+        .sample(Gibbs::default())
+        .unwrap()
+        .membership(&mixture)
+        .unwrap();
+    let lower = membership.likeliest().next().unwrap();
+    for (row, probabilities) in membership.probabilities().enumerate() {
+        assert!((probabilities[lower] - f64::from(row < 40)).abs() < 0.01);
+    }
+}
+
 /// Asserts that separate clusters each get their own sample mean and standard deviation.
 #[track_caller]
 fn assert_recovered(clusters: &[Vec<f64>]) {

@@ -129,7 +129,9 @@ impl Family {
 
 fn read_column(options: &Options) -> Outcome<Column> {
     let mut name = options.column.as_deref();
-    let csv = Csv::default().columns(name);
+    let csv = Csv::default()
+        .columns(name)
+        .drop_incomplete_rows(options.drop_incomplete);
     let table = match (&options.data, options.family) {
         (Some(path), _) => csv.read(path)?,
         (None, Family::Poisson) => {

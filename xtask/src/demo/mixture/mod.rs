@@ -23,6 +23,9 @@ pub(crate) struct Options {
     /// The column to fit, if the file has several
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
+    /// Leave out the rows whose value is missing or unreadable
+    #[arg(long)]
+    drop_incomplete: bool,
     /// The components' distribution: Poisson for counts, normal for any numbers
     #[arg(long, value_enum, default_value_t = Family::Poisson)]
     family: Family,

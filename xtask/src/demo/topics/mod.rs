@@ -80,8 +80,8 @@ pub(super) fn run(options: &Options) -> Outcome {
     let agreement = if fit.verdict().passed() {
         "The chains agree on the topics' sizes and on how well they fit."
     } else {
-        "The chains do not agree, as is usual on real text: other sets of topics fit about as \
-         well. These are from the chain that fits best."
+        "The chains fail their diagnostics, as is usual on real text, where several sets of topics \
+         fit about as well. These are from the chain that fits best; the report has the details."
     };
     let words = |topic| {
         Vec::from_iter(

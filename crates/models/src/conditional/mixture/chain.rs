@@ -246,7 +246,8 @@ impl<F: Family> FullConditionals for MixtureConditionals<F> {
 
     fn sweep(&self, chain: &mut Self::State, stream: &mut Stream) -> Result<(), TargetError> {
         chain.sweeps += 1;
-        let can_jump = self.anchors[0].log_likelihood.abs() < LARGEST_TESTED;
+        let has_modes = self.anchors.len() > 1 || chain.discovery.is_some();
+        let can_jump = has_modes && self.anchors[0].log_likelihood.abs() < LARGEST_TESTED;
         if !(can_jump && chain.sweeps.is_multiple_of(SWEEPS_PER_JUMP)) {
             return self.plain_sweep(&mut chain.state, stream);
         }

@@ -15,6 +15,9 @@ use crate::conditional::error::require_room;
 const BATCHES: usize = 32;
 
 /// For each observation, the probability of each component, in the order that draws report them.
+///
+/// Gaussian components whose order differs between draws are first matched by their means,
+/// covariances and weights, so each keeps to one cluster.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Membership {
     components: usize,

@@ -3,6 +3,7 @@
 //! Means and covariances are independent in the prior, as in Richardson and Green (1997), so a
 //! narrow cluster may lie far from the centre without being widened for it.
 
+mod align;
 mod component;
 mod labels;
 mod prior;
@@ -14,6 +15,7 @@ use credible_distributions::Univariate;
 use credible_math::linear::dot;
 use credible_math::{Lanes, SimdLevel};
 
+use self::align::align;
 use self::component::Conditional;
 use self::labels::{Gaussian, Label, Tally};
 pub(crate) use self::prior::{GaussianPrior, SCALE_SHAPE, Scale, ScalePrior};
@@ -137,12 +139,9 @@ impl GaussianConditionals {
             };
             (0..count).map(component).collect::<Vec<_>>()
         });
-        Membership::average(
-            &self.rows,
-            0..self.rows.len,
-            count,
-            &draws.collect::<Vec<_>>(),
-        )
+        let mut draws: Vec<_> = draws.collect();
+        align(&mut draws);
+        Membership::average(&self.rows, 0..self.rows.len, count, &draws)
     }
 
     fn conditional<'a>(
