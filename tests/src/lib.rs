@@ -33,6 +33,4 @@ mod manual {
     mod censored_survival {}
     #[doc = concat!("```\n", include_str!("../../crates/credible/examples/sales_forecast.rs"), "```")]
     mod sales_forecast {}
-    #[doc = concat!("```\n", include_str!("../../crates/credible/examples/mixture_components.rs"), "```")]
-    mod mixture_components {}
 }
