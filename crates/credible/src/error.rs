@@ -69,6 +69,12 @@ pub enum Error {
     },
 }
 
+impl From<credible_models::conditional::ConditionalError> for Error {
+    fn from(error: credible_models::conditional::ConditionalError) -> Self {
+        Self::Model(error.into())
+    }
+}
+
 // A `main` that returns an error prints this form, so it is the message too.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use credible_draws::Draws;
 use credible_mcmc::gibbs::Gibbs;
-use credible_models::ModelError;
+
 use credible_models::conditional::{Membership, TopicModel, Topics};
 use credible_models::ready_made::{ReadyMade, ReadyMadeMixture};
 
@@ -71,7 +71,7 @@ pub trait SampleTopics {
 
 impl SampleTopics for TopicModel<'_> {
     fn sample(&self, method: Gibbs) -> Result<TopicFit, Error> {
-        let conditionals = self.conditionals().map_err(ModelError::from)?;
+        let conditionals = self.conditionals()?;
         let (draws, states) = method.run_with_states(&conditionals)?;
         let log_joints = draws.by_chain("log_joint")?;
         let score = |chain: usize| match log_joints[chain].len() {
