@@ -191,9 +191,9 @@ pub(crate) fn exponentials<V: Vector>(values: &[f64], origin: f64, sign: f64, ou
     for (out, &chunk) in out_chunks.iter_mut().zip(chunks) {
         *out = ((V::load(&Lanes(chunk)) - origin) * sign).decay().store().0;
     }
-    let last = ((V::load(&padded(rest, origin)) - origin) * sign)
-        .decay()
-        .store();
+    let mut padded = Lanes::splat(origin);
+    padded.0[..rest.len()].copy_from_slice(rest);
+    let last = ((V::load(&padded) - origin) * sign).decay().store();
     out_rest.copy_from_slice(&last.0[..rest.len()]);
 }
 
@@ -214,48 +214,16 @@ pub(crate) struct Outline {
 }
 
 impl Outline {
-    /// All three in one pass, or the first draw that is not finite.
+    /// The outline, or the first draw that is not finite.
     #[inline(always)]
     pub(crate) fn of(column: &[f64]) -> Result<Self, usize> {
-        let (origin, (chunks, rest)) = (column[0], column.as_chunks::<LANES>());
-        // Padding with the origin changes neither the ends nor the sum of offsets from it.
-        let first = padded(rest, origin).0;
-        let (mut offsets, mut lows, mut highs) = (first.map(|x| x - origin), first, first);
-        for chunk in chunks {
-            offsets = from_fn(|i| offsets[i] + (chunk[i] - origin));
-            lows = from_fn(|i| {
-                if chunk[i] < lows[i] {
-                    chunk[i]
-                } else {
-                    lows[i]
-                }
-            });
-            highs = from_fn(|i| {
-                if chunk[i] > highs[i] {
-                    chunk[i]
-                } else {
-                    highs[i]
-                }
-            });
-        }
-        let mean = origin + offsets.iter().sum::<f64>() / column.len() as f64;
+        let (mean, (smallest, largest)) = (finite_mean(column)?, extremes(column));
         Ok(Self {
-            mean: if mean.is_finite() {
-                mean
-            } else {
-                finite_mean(column)?
-            },
-            smallest: extremes(&lows).0,
-            largest: extremes(&highs).1,
+            mean,
+            smallest,
+            largest,
         })
     }
-}
-
-#[inline(always)]
-fn padded(values: &[f64], padding: f64) -> Lanes {
-    let mut lanes = Lanes::splat(padding);
-    lanes.0[..values.len()].copy_from_slice(values);
-    lanes
 }
 
 /// The mean of a column, or the first draw that is not finite.
