@@ -108,7 +108,7 @@ fn a_failed_fit_is_kept_but_not_ranked() {
 fn mirror_images_do_not_keep_a_low_rank_model_from_being_ranked() {
     let (x, y) = rank_one_data(100);
     let models = [0, 1, 2].map(|rank| ReducedRank::new(&x, &y, rank).model().unwrap());
-    let criteria = Criteria::default().sampler(Nuts::default().draws(500));
+    let criteria = Criteria::default().sampler(Nuts::default().chains(8).draws(500));
     let comparison = criteria
         .compare(["0", "1", "2"].into_iter().zip(&models))
         .unwrap();

@@ -102,7 +102,7 @@ fn a_reduced_rank_model_costs_its_learning_coefficient() {
     let (x, y) = rank_one_data(400);
     let model = ReducedRank::new(&x, &y, 1).noise_sd(1.0).model().unwrap();
     assert_eq!(model.observation_count(), Some(400));
-    let sampler = Nuts::default().draws(500);
+    let sampler = Nuts::default().chains(8).draws(500);
     let lambda = Criteria::default()
         .sampler(sampler)
         .wbic(&model)
@@ -130,7 +130,7 @@ fn a_million_rows_are_streamed() {
     let fit = m
         .build()
         .unwrap()
-        .sample(Nuts::default().draws(500))
+        .sample(Nuts::default().chains(8).draws(500))
         .unwrap();
 
     let (waic, loo) = waic_and_loo(&fit.pointwise()).unwrap();

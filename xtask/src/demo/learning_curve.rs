@@ -103,7 +103,7 @@ fn trial(size: usize, mut stream: Stream) -> Result<Trial, credible::Error> {
     let counts = (0..size).map(|_| truth.draw(&mut stream));
     let counts: Vec<f64> = counts.collect::<Result<_, _>>()?;
     let seed = stream.random();
-    let fit = mixture(&counts)?.sample(Nuts::default().seed(seed))?;
+    let fit = mixture(&counts)?.sample(Nuts::default().chains(8).seed(seed))?;
     let (waic, loo) = (fit.waic()?, Criteria::default().seed(seed).loo(&fit)?);
 
     let support: Vec<f64> = (0..=LARGEST_COUNT).map(f64::from).collect();

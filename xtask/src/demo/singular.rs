@@ -112,7 +112,8 @@ fn wbic_of_each_rank(mut stream: Stream) -> Result<Vec<Wbic>, credible::Error> {
 
     // A and B wander along thin, curved ridges and never settle, so the run gets a fixed length and
     // short, careful steps.
-    let sampler = Nuts::default().draws(500).metric(MetricKind::Diagonal);
+    let sampler = Nuts::default().chains(8).draws(500);
+    let sampler = sampler.metric(MetricKind::Diagonal);
     let sampler = sampler.maximum_depth(7).target_acceptance(0.95);
     let criteria = Criteria::default().seed(stream.random());
     let wbic = |rank| {
