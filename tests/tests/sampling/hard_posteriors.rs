@@ -77,13 +77,22 @@ fn centred_eight_schools() {
     assert_right_or_slow(&model, "log_tau", exact);
 }
 
+fn funnel(width: usize) -> Model {
+    model(|m| {
+        let level = m.param("level", Normal::new(0.0, 3.0));
+        m.params("x", width, Normal::new(0.0, (level / 2.0).exp()));
+    })
+}
+
 #[test]
 fn a_funnel() {
-    let model = model(|m| {
-        let level = m.param("level", Normal::new(0.0, 3.0));
-        m.params("x", 9, Normal::new(0.0, (level / 2.0).exp()));
-    });
-    assert_right_or_slow(&model, "level", (0.0, 3.0));
+    assert_right_or_slow(&funnel(9), "level", (0.0, 3.0));
+}
+
+/// Too narrow for the energy to show anything, so halved steps must really get down its neck.
+#[test]
+fn a_two_dimensional_funnel() {
+    assert_right(&funnel(1), "level", (0.0, 3.0));
 }
 
 #[test]

@@ -86,6 +86,14 @@ fn over_specified_mixtures_match_too() {
 }
 
 #[test]
+#[ignore = "long: it would show a bias of a fraction of the default run's error"]
+fn long_runs_match_too() {
+    for data in ["two-rates", "death-notices", "one-rate"] {
+        assert_exact(data, Nuts::default().draws(20_000));
+    }
+}
+
+#[test]
 fn threads_do_not_change_the_draws() {
     let model = mixture(&counts("two-rates"), 3);
     let on_threads = |threads| {
