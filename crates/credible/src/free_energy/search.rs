@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
                 bridge = bridge.checked_against(particles, estimate);
             }
             let mut estimate = bridge.run(self.target, &draws)?;
-            add_doubts_about(&draws, &mut estimate.doubts);
+            review(&mut estimate, &draws);
             let next = self.next_size(&estimate, size, before);
             match next.filter(|_| !estimate.doubts.iter().any(is_lasting)) {
                 Some(next) => draws = Cow::Owned(self.runs.sample(next)?),
@@ -176,9 +176,7 @@ impl<'a> Search<'a> {
         let Ok(mut bridge) = self.bridge_sampling(size).run(self.target, &run.draws) else {
             return Ok(stone);
         };
-        // The modes that no trip has brought yet hold about this share, which no draw can show.
-        let unseen = (run.ladder.total_round_trips() as f64).recip();
-        bridge.standard_error = bridge.standard_error.hypot(unseen);
+        allow_for_unseen(&mut bridge, run.ladder.total_round_trips() as f64);
         if !bridge.is_reliable() || bridge.standard_error >= stone.standard_error {
             return Ok(stone);
         }
@@ -208,14 +206,26 @@ fn is_worth_bridging(draws: &Draws) -> bool {
 }
 
 /// Adds what the chains show and a bridge cannot: modes of one shape give it the same ratios.
-fn add_doubts_about(draws: &Draws, doubts: &mut Vec<Doubt>) {
-    let r_hat = draws.verdict().largest_r_hat();
+fn review(bridge: &mut FreeEnergy, draws: &Draws) {
+    let verdict = draws.verdict();
+    // Half of each chain enters the estimate.
+    allow_for_unseen(
+        bridge,
+        verdict.smallest_ess().unwrap_or(f64::INFINITY) / 2.0,
+    );
+    let (r_hat, doubts) = (verdict.largest_r_hat(), &mut bridge.doubts);
     if let Some(r_hat) = r_hat.filter(|&r_hat| r_hat > Verdict::R_HAT_FAILURE) {
         doubts.retain(|doubt| !matches!(doubt, Doubt::ChainsDisagree { .. }));
         doubts.push(Doubt::ChainsDisagree { r_hat });
     }
     let share = draws.divergences() as f64 / draws.len() as f64;
     doubts.extend((share > MOST_DIVERGENT).then_some(Doubt::Divergences { share }));
+}
+
+/// After n independent `visits`, about 1/n of the posterior lies where none of them went. A bridge
+/// misses that much, and the spread of its draws cannot show it.
+fn allow_for_unseen(bridge: &mut FreeEnergy, visits: f64) {
+    bridge.standard_error = bridge.standard_error.hypot(visits.recip());
 }
 
 /// Whether longer chains would leave the doubt as it is.
