@@ -29,7 +29,8 @@ pub(crate) struct State {
     /// Meaningful in a lane from the end of one transition to the beginning of the next.
     pub(crate) outcome: Outcome,
     /// Whether the chains of a mixture keep their components sorted. Nothing is lost, since every
-    /// labelling is alike, and a metric that was fitted to one labelling suits no other.
+    /// labelling is alike, and a metric that was fitted to one labelling suits no other. HMC
+    /// ignores this: where components overlap, it would lose whole trajectories.
     pub(crate) keeps_labels: bool,
 }
 

@@ -113,7 +113,6 @@ impl Kernel for HmcKernel {
             }
             let error = energy - V::load(&self.flight.initial_energy);
             let accepted = arrived & error.less_than(V::load(&self.allowance)).mask();
-            let accepted = self.state.admits(evaluator, &self.flight.front, accepted);
             let probability = (-error).min(0.0).exp();
             set_lanes(&mut self.state.outcome.acceptance, probability, arrived);
             set_lanes(&mut self.flight.chosen_energy, energy, accepted);
