@@ -72,18 +72,30 @@ pub trait Real:
         other.into().at_most(self)
     }
 
+    /// `if_true` where `self < other`, and `if_false` elsewhere. In lanes this is quicker than a
+    /// comparison followed by [`select`](Real::select).
+    #[inline(always)]
+    fn if_less(
+        self,
+        other: impl Into<Self>,
+        if_true: impl Into<Self>,
+        if_false: impl Into<Self>,
+    ) -> Self {
+        self.less_than(other).select(if_true, if_false)
+    }
+
     /// The larger of the two; `self` if they tie or either is NaN.
     #[inline(always)]
     fn max(self, other: impl Into<Self>) -> Self {
         let other = other.into();
-        self.less_than(other).select(other, self)
+        self.if_less(other, other, self)
     }
 
     /// The smaller of the two; `self` if they tie or either is NaN.
     #[inline(always)]
     fn min(self, other: impl Into<Self>) -> Self {
         let other = other.into();
-        other.less_than(self).select(other, self)
+        other.if_less(self, other, self)
     }
 
     /// `self * factor + addend`, in one rounding where the hardware offers that.
@@ -135,7 +147,7 @@ pub trait Real:
     #[inline(always)]
     fn logistic(self) -> Self {
         let decay = (-self.abs()).exp();
-        self.less_than(0.0).select(decay, 1.0) / (decay + 1.0)
+        self.if_less(0.0, decay, 1.0) / (decay + 1.0)
     }
 
     /// ln(x / (1 − x)).

@@ -31,10 +31,7 @@ impl Unary {
     #[inline(always)]
     pub(crate) fn apply_in_lanes<V: Vector>(self, x: V) -> V {
         match self {
-            Self::Decay => x
-                .abs()
-                .greater_than(DECAY_LIMIT)
-                .select(0.0, (-x.abs()).decay()),
+            Self::Decay => V::from(DECAY_LIMIT).if_less(x.abs(), 0.0, (-x.abs()).decay()),
             _ => self.apply(x),
         }
     }
@@ -95,7 +92,7 @@ impl Binary {
             Self::LogAddExp => x.log_add_exp(y),
             Self::Gap => x.gap_above(y),
             Self::Max => x.max(y),
-            Self::Share => x.less_than(0.0).select(y, 1.0) / (y + 1.0),
+            Self::Share => x.if_less(0.0, y, 1.0) / (y + 1.0),
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn advance<T: Real>(start: &[T], matrix: &[T], gains: &[T], states: &
         states[element * steps] = value;
     }
     for step in 0..steps - 1 {
-        let scale = total(gains, states, width, step).recip();
+        let scale = total(gains, states, [steps, width], step).recip();
         for (to, column) in matrix.chunks_exact(width).enumerate() {
             let mut next = T::from(0.0);
             for (from, &entry) in column.iter().enumerate() {
@@ -45,7 +45,7 @@ pub(super) fn pull_back<T: Real>(
         *slot = adjoint[element * steps + steps - 1];
     }
     for step in (0..steps - 1).rev() {
-        let scale = total(gains, states, width, step).recip();
+        let scale = total(gains, states, [steps, width], step).recip();
         let mut of_total = T::from(0.0);
         for to in 0..width {
             of_unscaled[to] = of_state[to] * scale;
@@ -67,8 +67,7 @@ pub(super) fn pull_back<T: Real>(
 
 /// Σ (x ∘ g) at one step.
 #[inline(always)]
-fn total<T: Real>(gains: &[T], states: &[T], width: usize, step: usize) -> T {
-    let steps = gains.len() / width;
+fn total<T: Real>(gains: &[T], states: &[T], [steps, width]: [usize; 2], step: usize) -> T {
     let mut total = states[step] * gains[step];
     for element in 1..width {
         total = states[element * steps + step].mul_add(gains[element * steps + step], total);

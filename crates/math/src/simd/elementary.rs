@@ -23,18 +23,22 @@ const EXPONENT_BIAS: f64 = 1023.0;
 /// Adding this rounds a small number to a whole one, which then fills the lowest bits.
 const ROUNDER: f64 = (3_u64 << (MANTISSA_BITS - 1)) as f64;
 
-/// (eʳ − 1 − r) / r² for |r| ≤ ½ ln 2.
-const EXP_FIT: [f64; 10] = [
-    2.510_047_250_569_499_6e-8,
-    2.762_020_159_103_154_7e-7,
-    2.755_726_827_690_569_6e-6,
-    2.480_152_105_786_820_4e-5,
-    1.984_126_986_317_155_7e-4,
-    1.388_888_891_736_708_1e-3,
-    8.333_333_333_330_039e-3,
-    4.166_666_666_662_382_4e-2,
-    0.166_666_666_666_666_69,
-    0.500_000_000_000_000_1,
+/// (eʳ − 1 − r) / r² for |r| ≤ ½ ln 2: the coefficients of its odd and of its even powers.
+const EXP_FIT: [[f64; 5]; 2] = [
+    [
+        2.510_047_250_569_499_6e-8,
+        2.755_726_827_690_569_6e-6,
+        1.984_126_986_317_155_7e-4,
+        8.333_333_333_330_039e-3,
+        0.166_666_666_666_666_69,
+    ],
+    [
+        2.762_020_159_103_154_7e-7,
+        2.480_152_105_786_820_4e-5,
+        1.388_888_891_736_708_1e-3,
+        4.166_666_666_662_382_4e-2,
+        0.500_000_000_000_000_1,
+    ],
 ];
 
 /// (2 artanh(s) / s − 2) / s², as a polynomial in s², for |s| ≤ 3 − 2√2.
@@ -66,7 +70,11 @@ fn power_of_two<S: Detected>(exponent: u64x8<S>) -> Wide<S> {
 
 #[inline(always)]
 fn small_exp_m1<S: Detected>(r: Wide<S>) -> Wide<S> {
-    polynomial(r, EXP_FIT).mul_add(r.square(), r)
+    // Odd and even powers apart make two short chains of operations in place of one long one.
+    let [odd, even] = EXP_FIT;
+    let square = r.square();
+    let fit = polynomial(square, odd).mul_add(r, polynomial(square, even));
+    fit.mul_add(square, r)
 }
 
 /// Writes eˣ as 2ᵏ·(1 + f), and returns k in the lowest bits, and f.
@@ -97,18 +105,14 @@ pub(super) fn decay<S: Detected>(x: Wide<S>) -> Wide<S> {
 
 #[inline(always)]
 pub(super) fn exp_m1<S: Detected>(x: Wide<S>) -> Wide<S> {
-    Real::select(x.abs().less_than(0.5 * LN_2), small_exp_m1(x), exp(x) - 1.0)
+    x.abs().if_less(0.5 * LN_2, small_exp_m1(x), exp(x) - 1.0)
 }
 
 #[inline(always)]
 pub(super) fn ln<S: Detected>(x: Wide<S>) -> Wide<S> {
-    let subnormal = x.less_than(f64::MIN_POSITIVE);
-    let normal = Real::select(subnormal, x * (1_u64 << MANTISSA_BITS) as f64, x);
-    let bias = Real::select(
-        subnormal,
-        EXPONENT_BIAS + f64::from(MANTISSA_BITS),
-        EXPONENT_BIAS,
-    );
+    let normal = x.if_less(f64::MIN_POSITIVE, x * (1_u64 << MANTISSA_BITS) as f64, x);
+    let subnormal_bias = EXPONENT_BIAS + f64::from(MANTISSA_BITS);
+    let bias = x.if_less(f64::MIN_POSITIVE, subnormal_bias, EXPONENT_BIAS);
 
     // x = 2ᵏ·(1 + f), with 1 + f between √½ and √2.
     let shifted = bits(normal) + (1.0_f64.to_bits() - FRAC_1_SQRT_2.to_bits());
@@ -121,8 +125,8 @@ pub(super) fn ln<S: Detected>(x: Wide<S>) -> Wide<S> {
     let value = k.mul_add(LN_2_HIGH, s.mul_add(correction, k * LN_2_LOW) + f);
 
     let not_positive = Real::select(x.equals(0.0), f64::NEG_INFINITY, f64::NAN);
-    let positive = Real::select(x.equals(f64::INFINITY), x, value);
-    Real::select(x.greater_than(0.0), positive, not_positive)
+    let positive = x.if_less(f64::INFINITY, value, x);
+    Wide::from(0.0).if_less(x, positive, not_positive)
 }
 
 #[inline(always)]
@@ -130,5 +134,5 @@ pub(super) fn ln_1p<S: Detected>(x: Wide<S>) -> Wide<S> {
     let sum = x + 1.0;
     let lost = x - (sum - 1.0);
     // The part of x that the sum rounded away matters only while the sum is near one.
-    ln(sum) + Real::select((sum - 1.5).abs().less_than(1.25), lost / sum, 0.0)
+    ln(sum) + (sum - 1.5).abs().if_less(1.25, lost / sum, 0.0)
 }

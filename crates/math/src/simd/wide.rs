@@ -160,6 +160,17 @@ impl<S: Detected> Real for Wide<S> {
     }
 
     #[inline(always)]
+    fn if_less(
+        self,
+        other: impl Into<Self>,
+        if_true: impl Into<Self>,
+        if_false: impl Into<Self>,
+    ) -> Self {
+        let less = self.0.simd_lt(other.into().0);
+        Self(less.select(if_true.into().0, if_false.into().0))
+    }
+
+    #[inline(always)]
     fn mul_add(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
         Self(self.0.mul_add(factor.into().0, addend.into().0))
     }
