@@ -53,6 +53,11 @@ impl Sample {
         })
     }
 
+    /// The number of draws in all chains.
+    pub(super) fn draws(&self) -> usize {
+        self.numbers.len() / self.width
+    }
+
     fn by_chain(&self, value: usize) -> Vec<Vec<f64>> {
         let column = |chain: &[f64]| chain[value..].iter().step_by(self.width).copied().collect();
         let chains = self.numbers.chunks(self.numbers.len() / self.chains);

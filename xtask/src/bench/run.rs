@@ -18,6 +18,7 @@ pub(super) struct Run {
 
 struct Assessed {
     assessment: Assessment,
+    draws: usize,
     seconds: f64,
     divergences: usize,
 }
@@ -31,6 +32,7 @@ impl Runs {
         let assess = |run: Run| {
             Ok(Assessed {
                 assessment: bench.assess(&run.values)?,
+                draws: run.values.draws(),
                 seconds: run.seconds,
                 divergences: run.divergences,
             })
@@ -44,6 +46,7 @@ impl Runs {
         Entry::new(name, of(|run| run.assessment.ess_bulk() / run.seconds))
             .with(TAIL, of(|run| run.assessment.ess_tail() / run.seconds))
             .with("bulk ESS", of(|run| run.assessment.ess_bulk()))
+            .with("draws", of(|run| run.draws as f64))
             .with("seconds", of(|run| run.seconds))
             .with("divergences", of(|run| run.divergences as f64))
     }

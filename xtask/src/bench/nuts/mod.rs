@@ -19,6 +19,9 @@ const CHAINS: usize = 4;
 /// Every peer keeps this many draws of each chain.
 const DRAWS: usize = 1000;
 
+/// The default number of chains of `Nuts`.
+const OUR_CHAINS: usize = 16;
+
 pub(super) fn cases() -> Vec<Case> {
     let case = |problem: &'static Problem| Case::new(problem.name, |bench| measure(bench, problem));
     PROBLEMS.iter().map(case).collect()
@@ -44,12 +47,25 @@ fn measure(bench: &Bench, problem: &Problem) -> Outcome<Row> {
     let mut row = Row::new(Unit::Rate("bulk ESS/s"), entry);
     let four_chains = Runs::measure(bench, |seed| sample(seeded(seed).chains(CHAINS)))?;
     let one_thread = Runs::measure(bench, |seed| on_one_thread(|| sample(seeded(seed))))?;
+    // A default run goes on past the peers' number of draws if its diagnostics are in doubt.
+    let as_many = |seed| {
+        seeded(seed)
+            .chains(OUR_CHAINS)
+            .draws(CHAINS * DRAWS / OUR_CHAINS)
+    };
+    let as_many =
+        Runs::measure(bench, |seed| sample(as_many(seed)))?.entry("credible, 4,000 draws");
+    let as_many_score = as_many.score;
     row.variants = vec![
+        as_many,
         four_chains.entry("credible, 4 chains"),
         one_thread.entry("credible, 1 thread"),
     ];
 
     peers::add_all(&mut row, bench, problem, &data, &ours)?;
+    let best = row.best_peer().map(|peer| peer.score);
+    row.ratios
+        .extend(best.map(|best| ("at 4,000 draws", as_many_score / best)));
     let tails = row.peers.iter().filter_map(|peer| peer.detail(TAIL));
     if let Some((best, ours)) = tails.reduce(f64::max).zip(row.ours.detail(TAIL)) {
         row.ratios.push(("tail ratio", ours / best));
