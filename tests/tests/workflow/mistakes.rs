@@ -235,3 +235,28 @@ fn no_formula_causes_a_panic() {
     }
     assert!(built > 300, "{built}");
 }
+
+#[test]
+fn any_text_is_a_prior_that_prints_as_itself_or_an_error() {
+    const NAMES: [&str; 6] = ["normal", "Student T", "lkj", "half_cauchy", "gamma", "é"];
+    const NUMBERS: [&str; 8] = ["0", "1", " 2.5 ", "-1", "1e999", "", "(", "1)"];
+    let (mut random, mut read) = (credible::target::stream(1), 0);
+    for _ in 0..3000 {
+        let count = random.random_range(0..4);
+        let numbers: Vec<_> = NUMBERS.sample(&mut random, count).copied().collect();
+        let text = format!(
+            "{}({})",
+            NAMES.choose(&mut random).unwrap(),
+            numbers.join(",")
+        );
+        match text.parse::<Prior>() {
+            Ok(prior) => {
+                let printed = prior.to_string();
+                assert_eq!(printed.parse::<Prior>().unwrap().to_string(), printed);
+                read += 1;
+            }
+            refused => assert_says(refused, "cannot be read"),
+        }
+    }
+    assert!(read > 100, "{read}");
+}

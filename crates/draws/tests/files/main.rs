@@ -1,6 +1,7 @@
 //! What is written is read back, what others write is understood, and what is broken is refused.
 
 mod exchange;
+mod fuzz;
 mod saved;
 
 use std::path::PathBuf;
