@@ -126,11 +126,6 @@ impl Draws {
         &self.chains
     }
 
-    /// Gives the chains back, to be extended.
-    pub fn into_chains(self) -> Vec<Chain> {
-        self.chains
-    }
-
     /// The β of likelihood^β × prior: 1 for the posterior and 0 for the prior.
     pub fn inverse_temperature(&self) -> f64 {
         self.inverse_temperature

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::peers::Peers;
+use super::reference;
 use super::row::{Entry, Row, Unit};
 use super::timing::{median, on_one_thread, timed};
 use super::{Bench, Case};
@@ -47,20 +48,15 @@ struct Run {
     seconds: f64,
 }
 
-fn reference(file: &str) -> String {
-    format!("{}/../tests/reference/{file}", env!("CARGO_MANIFEST_DIR"))
-}
-
 fn exact(file: &str, pointer: &str) -> Outcome<f64> {
-    let values: Value = serde_json::from_slice(&std::fs::read(reference(file))?)?;
+    let values: Value = serde_json::from_slice(&std::fs::read(reference::path(file))?)?;
     let value = values.pointer(pointer).and_then(Value::as_f64);
     Ok(value.ok_or_else(|| format!("{file} has no {pointer}"))?)
 }
 
 impl Problem {
     fn two_rates(components: usize) -> Outcome<Self> {
-        let table = Table::read(reference("poisson-mixture/two-rates.csv"))?;
-        let counts = table.column("count")?.counts()?;
+        let counts = reference::two_rates()?;
         let mut merged = BTreeMap::new();
         for &count in &counts {
             *merged.entry(count).or_insert(0.0) += 1.0;
@@ -79,7 +75,7 @@ impl Problem {
     }
 
     fn pima() -> Outcome<Self> {
-        let table = Table::read(reference("linear-gaussian/pima.csv"))?;
+        let table = Table::read(reference::path("linear-gaussian/pima.csv"))?;
         let rows = table.row_count();
         let mut columns = vec![DVector::repeat(rows, 1.0)];
         for name in ["npreg", "glu", "bmi", "ped"] {

@@ -13,6 +13,7 @@ mod gibbs;
 mod growth;
 mod nuts;
 mod peers;
+mod reference;
 mod report;
 mod row;
 mod run;

@@ -5,6 +5,7 @@ use credible::prelude::*;
 use crate::Outcome;
 use crate::bench::Bench;
 use crate::bench::assess::Sample as Values;
+use crate::bench::reference;
 use crate::bench::row::{Row, Unit};
 use crate::bench::run::{Run, Runs};
 use crate::bench::timing::{on_one_thread, timed};
@@ -18,10 +19,8 @@ const TIMED_SWEEPS: usize = 100_000;
 const OLD_FAITHFUL: &str = include_str!("../../../data/old-faithful.csv");
 
 pub(super) fn poisson(bench: &Bench) -> Outcome<Row> {
-    let table = Csv::default().parse(include_str!(
-        "../../../../tests/reference/poisson-mixture/two-rates.csv"
-    ))?;
-    let counts = table.column("count")?.numbers()?;
+    let counts = reference::two_rates()?.into_iter();
+    let counts = &counts.map(|count| count as f64).collect::<Vec<_>>();
     let mixture = |counts: &[f64]| PoissonMixture::new(counts, 2).rate_prior(1.0, 1.0);
     let mut row = measure(
         bench,

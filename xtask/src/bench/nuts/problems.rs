@@ -4,8 +4,8 @@ use credible::prelude::*;
 use serde_json::json;
 
 use crate::Outcome;
-use crate::bench::Bench;
 use crate::bench::synthetic::Logistic;
+use crate::bench::{Bench, reference};
 use crate::posteriordb::{Data, Database, Posterior};
 
 /// Whether to try a peer's correlated metric: first without it, and then with.
@@ -118,9 +118,7 @@ impl Problem {
             Source::Database(name) => Database::open(bench.posteriordb()?)?.data(name),
             Source::Logistic => Ok(Logistic::simulate(10_000, 25).data()),
             Source::TwoRates => {
-                let text =
-                    include_str!("../../../../tests/reference/poisson-mixture/two-rates.csv");
-                let counts = Csv::default().parse(text)?.column("count")?.counts()?;
+                let counts = reference::two_rates()?;
                 Ok(Data(json!({"N": counts.len(), "count": counts})))
             }
         }
