@@ -1,4 +1,4 @@
-//! Helpers shared by the tests that span several crates.
+//! Tests that span several crates are in `tests/`. This library only holds the manual's.
 
 /// The programs in the README and the manual, which run as tests.
 #[cfg(doctest)]
