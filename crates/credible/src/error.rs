@@ -67,6 +67,15 @@ pub enum Error {
         /// The name that was given.
         name: String,
     },
+    /// A predictive check would set censored data beside uncensored replications.
+    #[error(
+        "`{name}` is censored row by row, but its replications are not, so they cannot be compared; \
+         censor the draws of `predict` as the study did, or state the limits with `censored_above`"
+    )]
+    CensoredRows {
+        /// The observed variable.
+        name: String,
+    },
 }
 
 impl From<credible_models::conditional::ConditionalError> for Error {

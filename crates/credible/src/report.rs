@@ -34,10 +34,11 @@ impl Fit {
     /// The distribution of the observed variable `name`, among those of up to 200 replications.
     ///
     /// # Errors
-    /// If the model does not observe `name` under a distribution, or there are no draws.
+    /// If the model does not observe `name` under a distribution, it is censored row by row, or
+    /// there are no draws.
     pub fn plot_predictive(&self, name: &str, seed: u64) -> Result<Plot, Error> {
         let not_observed = || Error::NotObserved { name: name.into() };
-        let observed = self.model().observed(name).ok_or_else(not_observed)?;
+        let observed = self.replicable(name)?;
         let count = (SIMULATED / observed.len().max(1)).clamp(8, 200);
         let draws: Vec<&[f64]> = self
             .iter()

@@ -71,3 +71,27 @@ fn a_parameter_outside_its_domain_has_no_density() {
         assert!(!value.is_finite(), "likelihood {number} is {value}");
     }
 }
+
+#[test]
+fn censored_data_are_checked_only_against_censored_replications() {
+    let times = [0.3, 1.0, 0.7, 1.0, 1.0, 0.1];
+    let mut m = Model::builder();
+    let lifetime = Exponential::new(m.param("rate", Gamma::new(2.0, 2.0)));
+    m.observe(
+        "flagged",
+        times,
+        lifetime.right_censored(times.map(|time| time == 1.0)),
+    );
+    m.observe("limited", times, lifetime.censored_above(1.0));
+    let fit = m.build().unwrap().sample(Nuts::default()).unwrap();
+
+    let longest = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
+    let refusal = fit.check("flagged", longest, 1).unwrap_err().to_string();
+    assert!(
+        refusal.contains("`flagged` is censored row by row"),
+        "{refusal}"
+    );
+    assert!(fit.plot_predictive("flagged", 1).is_err());
+    let check = fit.check("limited", longest, 1).unwrap();
+    assert!((0.4..=0.5).contains(&check.p_value()), "{check}");
+}

@@ -60,11 +60,21 @@ impl fmt::Display for PredictiveCheck {
 }
 
 impl Fit {
+    /// The data of `name`, if replications can be set beside them.
+    pub(crate) fn replicable(&self, name: &str) -> Result<&[f64], Error> {
+        if self.model().has_censored_rows(name) {
+            return Err(Error::CensoredRows { name: name.into() });
+        }
+        let data = self.model().observed(name);
+        data.ok_or_else(|| Error::NotObserved { name: name.into() })
+    }
+
     /// Compares a statistic of the observed variable `name` with that of one replication of it
     /// from each draw.
     ///
     /// # Errors
-    /// If the model does not observe `name` under a distribution, or there are no draws.
+    /// If the model does not observe `name` under a distribution, it is censored row by row, or
+    /// there are no draws.
     pub fn check(
         &self,
         name: &str,
@@ -72,7 +82,7 @@ impl Fit {
         seed: u64,
     ) -> Result<PredictiveCheck, Error> {
         let not_observed = || Error::NotObserved { name: name.into() };
-        let data = self.model().observed(name).ok_or_else(not_observed)?;
+        let data = self.replicable(name)?;
         if self.is_empty() {
             return Err(credible_draws::DrawsError::NoDraws.into());
         }

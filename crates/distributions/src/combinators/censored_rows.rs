@@ -12,6 +12,17 @@ use crate::{
 
 const NAME: &str = "CensoredRows";
 
+/// The names of the parameter that marks a row: as a flag, and as the end of an interval.
+const FLAG: &str = "is_censored";
+const END: &str = "end";
+
+impl<T> Parameter<T> {
+    /// Whether this says which rows are censored. Draws are then not like the observations.
+    pub fn marks_censored_rows(&self) -> bool {
+        matches!(self.name, FLAG | END)
+    }
+}
+
 /// A likelihood for values of which some are only known to lie beyond a point or in an interval.
 ///
 /// A censored row has the probability of its tail or interval in place of a density. Draws, tails
@@ -68,8 +79,8 @@ impl<D, M> CensoredRows<D, M> {
         M: Clone + Into<T>,
     {
         match self.tail {
-            Some(_) => Parameter::new("is_censored", self.mark.clone().into(), Domain::Flag),
-            None => Parameter::new("end", self.mark.clone().into(), Domain::Extended),
+            Some(_) => Parameter::new(FLAG, self.mark.clone().into(), Domain::Flag),
+            None => Parameter::new(END, self.mark.clone().into(), Domain::Extended),
         }
     }
 }

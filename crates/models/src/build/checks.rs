@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use credible_core::{Shape, Variable};
-use credible_distributions::{DistributionError, JointSupport, Support};
+use credible_distributions::{DistributionError, JointSupport, Parameter, Support};
 use credible_graph::Expr;
 
 use crate::ModelError;
@@ -69,6 +69,10 @@ pub(super) fn family(
             .map(|parameter| parameter.value),
     );
     Ok(Family {
+        has_censored_rows: description
+            .parameters
+            .iter()
+            .any(Parameter::marks_censored_rows),
         simulator: description.simulator,
         domains: description
             .parameters

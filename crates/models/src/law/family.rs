@@ -55,6 +55,7 @@ pub(crate) struct Family {
     pub(crate) outputs: Range<usize>,
     pub(crate) rows: usize,
     pub(crate) width: usize,
+    pub(crate) has_censored_rows: bool,
 }
 
 impl Family {

@@ -110,6 +110,16 @@ impl Model {
             .as_deref()
     }
 
+    /// Whether an observed variable is censored row by row. Its predictions are uncensored values,
+    /// so they cannot stand in for its data.
+    pub fn has_censored_rows(&self, name: &str) -> bool {
+        let outcomes = self.definition().outcomes.iter();
+        let named = outcomes.filter(|outcome| outcome.variable.name == name);
+        named
+            .flat_map(|outcome| &outcome.family)
+            .any(|family| family.has_censored_rows)
+    }
+
     /// The name and the data of each observed variable.
     pub fn observations(&self) -> impl Iterator<Item = (&str, &[f64])> {
         let outcomes = self.definition().outcomes.iter();
