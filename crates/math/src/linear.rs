@@ -70,6 +70,24 @@ pub fn solve_lower_transposed_in_place<T: Real>(lower: &[T], right: &mut [T]) {
     }
 }
 
+/// Changes a lower triangular L so that L·Lᵀ grows by `column`·`column`ᵀ, with rotations (Givens
+/// 1958). If `factor` holds only the first columns of L, what they cannot take stays in `column`.
+pub fn rotate_into(factor: &mut [f64], column: &mut [f64]) {
+    for (pivot, kept) in factor.chunks_exact_mut(column.len().max(1)).enumerate() {
+        if column[pivot] == 0.0 {
+            continue;
+        }
+        let length = kept[pivot].hypot(column[pivot]);
+        let (cosine, sine) = (kept[pivot] / length, column[pivot] / length);
+        for (kept, added) in kept[pivot..].iter_mut().zip(&mut column[pivot..]) {
+            (*kept, *added) = (
+                cosine * *kept + sine * *added,
+                cosine * *added - sine * *kept,
+            );
+        }
+    }
+}
+
 /// Adds `factor` times `source` to `target`.
 #[inline(always)]
 pub fn add_multiple<T: Real>(target: &mut [T], factor: T, source: &[T]) {

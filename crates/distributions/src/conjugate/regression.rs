@@ -3,6 +3,7 @@
 //! The rows are rotated into one triangle as they arrive (Givens 1958). Unlike XᵀX, that loses no
 //! digits when predictors are nearly collinear or the fit is close.
 
+use credible_math::linear::rotate_into;
 use credible_math::{Elements, Real};
 use nalgebra::{DMatrix, DVector};
 use rand::Rng;
@@ -14,26 +15,10 @@ use crate::{
     MultivariateNormal, MultivariateStudentT, Normal, StudentT, Univariate,
 };
 
-/// Changes a lower triangular L so that L·Lᵀ grows by `column`·`column`ᵀ.
-fn rotate_into(factor: &mut DMatrix<f64>, mut column: DVector<f64>) {
-    for pivot in 0..column.len() {
-        if column[pivot] == 0.0 {
-            continue;
-        }
-        let length = factor[(pivot, pivot)].hypot(column[pivot]);
-        let (cosine, sine) = (factor[(pivot, pivot)] / length, column[pivot] / length);
-        for row in pivot..column.len() {
-            let (kept, added) = (factor[(row, pivot)], column[row]);
-            factor[(row, pivot)] = cosine * kept + sine * added;
-            column[row] = cosine * added - sine * kept;
-        }
-    }
-}
-
 /// `start` with every column of `columns` rotated into it.
 fn triangle(mut start: DMatrix<f64>, columns: &DMatrix<f64>) -> DMatrix<f64> {
     for column in columns.column_iter() {
-        rotate_into(&mut start, column.into());
+        rotate_into(start.as_mut_slice(), column.into_owned().as_mut_slice());
     }
     start
 }
@@ -105,8 +90,8 @@ impl LinearModel {
         )?;
         check_value("response", response, Domain::Finite)?;
         rotate_into(
-            &mut self.rows,
-            DVector::from_vec([predictors, &[response]].concat()),
+            self.rows.as_mut_slice(),
+            &mut [predictors, &[response]].concat(),
         );
         self.count += 1.0;
         Ok(())

@@ -5,6 +5,7 @@
 //! at a time. Unlike XᵀX, this loses no digits when predictors are nearly collinear or the fit is
 //! close.
 
+use credible_math::linear::rotate_into;
 use nalgebra::DMatrix;
 
 use super::Simplifier;
@@ -200,22 +201,5 @@ impl Pool {
 
     fn triangle(&self) -> DMatrix<f64> {
         self.rows.rows(0, self.filled).qr().unpack_r()
-    }
-}
-
-/// Rotates `row` against each row of an upper `triangle`, which zeroes as many leading entries.
-fn rotate_into(triangle: &mut [f64], row: &mut [f64]) {
-    for (pivot, kept) in triangle.chunks_exact_mut(row.len()).enumerate() {
-        let radius = (kept[pivot] * kept[pivot] + row[pivot] * row[pivot]).sqrt();
-        if row[pivot] == 0.0 || radius == 0.0 {
-            continue;
-        }
-        let (cosine, sine) = (kept[pivot] / radius, row[pivot] / radius);
-        for (upper, lower) in kept[pivot..].iter_mut().zip(&mut row[pivot..]) {
-            (*upper, *lower) = (
-                cosine * *upper + sine * *lower,
-                cosine * *lower - sine * *upper,
-            );
-        }
     }
 }
