@@ -37,16 +37,13 @@ impl Fit {
     /// If the model does not observe `name` under a distribution, it is censored row by row, or
     /// there are no draws.
     pub fn plot_predictive(&self, name: &str, seed: u64) -> Result<Plot, Error> {
-        let not_observed = || Error::NotObserved { name: name.into() };
         let observed = self.replicable(name)?;
         let count = (SIMULATED / observed.len().max(1)).clamp(8, 200);
         let draws: Vec<&[f64]> = self
             .iter()
             .step_by(self.len().div_ceil(count).max(1))
             .collect();
-        let simulation = self.model().simulate(&draws, seed)?;
-        let (_, range) = simulation.layout.find(name).ok_or_else(not_observed)?;
-        let replicates = simulation.draws.iter().map(|draw| &draw[range.clone()]);
+        let replicates = self.replications(name, &draws, seed)?;
         Ok(Plot::predictive_check(name, observed, replicates)?)
     }
 }

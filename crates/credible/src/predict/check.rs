@@ -69,6 +69,23 @@ impl Fit {
         data.ok_or_else(|| Error::NotObserved { name: name.into() })
     }
 
+    /// New values of the observed variable `name`, drawn given each of `draws`.
+    pub(crate) fn replications(
+        &self,
+        name: &str,
+        draws: &[&[f64]],
+        seed: u64,
+    ) -> Result<Vec<Vec<f64>>, Error> {
+        let mut simulation = self.model().simulate(draws, seed)?;
+        let found = simulation.layout.find(name);
+        let (_, range) = found.ok_or_else(|| Error::NotObserved { name: name.into() })?;
+        for draw in &mut simulation.draws {
+            draw.truncate(range.end);
+            draw.drain(..range.start);
+        }
+        Ok(simulation.draws)
+    }
+
     /// Compares a statistic of the observed variable `name` with that of one replication of it
     /// from each draw.
     ///
@@ -81,7 +98,6 @@ impl Fit {
         statistic: impl Fn(&[f64]) -> f64,
         seed: u64,
     ) -> Result<PredictiveCheck, Error> {
-        let not_observed = || Error::NotObserved { name: name.into() };
         let data = self.replicable(name)?;
         if self.is_empty() {
             return Err(credible_draws::DrawsError::NoDraws.into());
@@ -92,16 +108,8 @@ impl Fit {
             .rows()
             .chunks((BATCH_VALUES / data.len().max(1)).max(1))
         {
-            let simulation = self
-                .model()
-                .simulate(batch, rand::Rng::next_u64(&mut seeds))?;
-            let (_, range) = simulation.layout.find(name).ok_or_else(not_observed)?;
-            replicated.extend(
-                simulation
-                    .draws
-                    .iter()
-                    .map(|draw| statistic(&draw[range.clone()])),
-            );
+            let replications = self.replications(name, batch, rand::Rng::next_u64(&mut seeds))?;
+            replicated.extend(replications.iter().map(|values| statistic(values)));
         }
         Ok(PredictiveCheck {
             observed: statistic(data),
